@@ -1,0 +1,1 @@
+"""Plugs the filter into mail: accounts, mailboxes, sync and mail clients."""

@@ -1,0 +1,1 @@
+"""The one mail reader: bytes or files in, `Message` out."""
