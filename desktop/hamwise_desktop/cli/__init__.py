@@ -1,0 +1,41 @@
+"""The `hamwise` command: runs one subcommand and turns its failure into a sentence."""
+
+import os
+import sqlite3
+import sys
+
+from hamwise_desktop.cli.output import describe, prepare_streams, warn
+from hamwise_desktop.cli.parser import build_parser
+from hamwise_trainer.errors import HamwiseError
+
+# What a shell reports for a program that SIGINT or SIGPIPE ended.
+INTERRUPTED = 130
+READER_LEFT = 141
+
+
+def main() -> int:
+    # The filter's vectors are too short for BLAS threads, and starting them delays numpy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    prepare_streams()
+    words = sys.argv[1:]
+    try:
+        try:
+            arguments = build_parser(only=words[0] if words else "").parse_args(words)
+            return arguments.run(arguments) or 0
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        _discard_output()
+        return READER_LEFT
+    except KeyboardInterrupt:
+        warn("Interrupted.")
+        return INTERRUPTED
+    except (HamwiseError, OSError, sqlite3.OperationalError) as error:
+        _discard_output()
+        warn(describe(error))
+        return 1
+
+
+def _discard_output() -> None:
+    """Python flushes once more as it exits, which would fail again on a closed pipe or a full disk."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
