@@ -1,0 +1,1 @@
+"""The one doorway to stored mail, with an adapter for IMAP and one for Maildir."""

@@ -1,0 +1,1 @@
+"""What Hamwise knows of each account: its folders, its messages, its correspondents and the journal."""

@@ -1,0 +1,1 @@
+"""Keeping an account filtered: observe, learn, plan, apply, and watch for more."""
