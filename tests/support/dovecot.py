@@ -1,0 +1,201 @@
+"""A throwaway Dovecot on loopback. One server holds many users, so each test takes a new user."""
+
+import grp
+import itertools
+import os
+import pwd
+import shutil
+import socket
+import ssl
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import trustme
+
+from tests.support.mail_user import HOST, MailUser
+from tests.support.profiles import PROFILES
+
+_CONFIG = """
+base_dir = {folder}/run
+state_dir = {folder}/state
+log_path = {folder}/log
+protocols = imap
+listen = {host}
+ssl = yes
+ssl_cert = <{folder}/server.pem
+ssl_key = <{folder}/server.pem
+auth_mechanisms = {mechanisms}
+auth_failure_delay = 0
+mail_location = maildir:~
+mail_fsync = never
+mail_max_userip_connections = 100
+first_valid_uid = 1
+imap_capability = {capabilities}
+{unprivileged}
+{oauth}
+passdb {{
+  driver = passwd-file
+  mechanisms = plain login
+  args = {folder}/users/%u
+}}
+userdb {{
+  driver = static
+  args = uid={uid} gid={gid} home={folder}/mail/%u allow_all_users=yes
+}}
+namespace inbox {{
+  inbox = yes
+  prefix = {prefix}
+  separator = {separator}
+{mailboxes}
+}}
+service anvil {{
+  chroot =
+  unix_listener anvil-auth-penalty {{
+    mode = 0
+  }}
+}}
+service imap-login {{
+  chroot =
+  service_count = 0
+  inet_listener imap {{
+    port = {starttls_port}
+  }}
+  inet_listener imaps {{
+    port = {port}
+    ssl = yes
+  }}
+}}
+"""
+
+_INTROSPECTION = """
+introspection_mode = post
+introspection_url = {url}
+username_attribute = email
+active_attribute = active
+active_value = true
+"""
+
+
+def free_ports(count):
+    sockets = [socket.create_server((HOST, 0)) for _ in range(count)]
+    ports = [one.getsockname()[1] for one in sockets]
+    for one in sockets:
+        one.close()
+    return ports
+
+
+class Dovecot:
+    """`with Dovecot("gmail") as server: user = server.new_user()`.
+
+    `port` speaks TLS at once and `starttls_port` after STARTTLS. `ca_file` vouches for both.
+    With `introspection_url` the server also accepts XOAUTH2 and checks tokens there.
+    """
+
+    def __init__(self, profile="dovecot", introspection_url="", certificate_for=HOST):
+        self.profile = PROFILES[profile] if isinstance(profile, str) else profile
+        self.folder = Path(tempfile.mkdtemp(prefix="dovecot", dir="/tmp"))  # socket paths must be short
+        self.folder.chmod(0o755)
+        self.ca_file = str(self.folder / "ca.pem")
+        self.port, self.starttls_port = free_ports(2)
+        self.owner = pwd.getpwnam("nobody") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid())
+        self._numbers = itertools.count(1)
+        self._users = []
+        self._process = None
+
+        authority = trustme.CA()
+        authority.cert_pem.write_to_path(self.ca_file)
+        certificate = authority.issue_cert(certificate_for)
+        certificate.private_key_and_cert_chain_pem.write_to_path(self.folder / "server.pem")
+        (self.folder / "users").mkdir()
+        self.make_folder(self.folder / "mail")
+        (self.folder / "dovecot.conf").write_text(self._config(introspection_url), encoding="utf-8")
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.release_users()
+        self.stop()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def start(self):
+        program = shutil.which("dovecot", path=f"{os.environ['PATH']}:/usr/sbin:/usr/local/sbin")
+        if not program:
+            raise RuntimeError("These tests need Dovecot. On Debian or Ubuntu, install dovecot-imapd.")
+        command = [program, "-F", "-c", str(self.folder / "dovecot.conf")]
+        with (self.folder / "log").open("ab") as log:
+            self._process = subprocess.Popen(command, stdout=log, stderr=log)
+        deadline = time.monotonic() + 30
+        while self._process.poll() is None and time.monotonic() < deadline:
+            try:
+                socket.create_connection((HOST, self.starttls_port)).close()
+                return
+            except ConnectionRefusedError:
+                time.sleep(0.01)
+        self.stop()
+        raise RuntimeError(f"Dovecot did not start:\n{self.log()}")
+
+    def signal_stop(self):
+        self._process.terminate()
+
+    def stop(self):
+        self.signal_stop()
+        self._process.wait(30)
+
+    def log(self):
+        return (self.folder / "log").read_text(errors="replace")
+
+    def new_user(self, address="", password="correct horse"):
+        """A user with this profile's folders, all empty."""
+        user = MailUser(self, address or f"user{next(self._numbers)}@example.org", password)
+        self._users.append(user)
+        return user
+
+    def release_users(self):
+        while self._users:
+            self._users.pop().close()
+
+    def server_context(self):
+        """For a proxy or web server that shows the same certificate."""
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(self.folder / "server.pem")
+        return context
+
+    def make_folder(self, path):
+        path.mkdir(exist_ok=True)
+        os.chown(path, self.owner.pw_uid, self.owner.pw_gid)
+
+    def _config(self, introspection_url):
+        profile = self.profile
+        unprivileged = oauth = ""
+        if os.geteuid() != 0:
+            unprivileged = (
+                f"default_internal_user = {self.owner.pw_name}\ndefault_login_user = {self.owner.pw_name}\n"
+                f"default_internal_group = {grp.getgrgid(self.owner.pw_gid).gr_name}"
+            )
+        if introspection_url:
+            (self.folder / "oauth.conf").write_text(_INTROSPECTION.format(url=introspection_url))
+            oauth = f"passdb {{\ndriver = oauth2\nmechanisms = xoauth2\nargs = {self.folder}/oauth.conf\n}}"
+        mailboxes = "\n".join(
+            f'mailbox "{name.removeprefix(profile.prefix)}" {{\nspecial_use = {use}\n}}'
+            for name, use in profile.folders().items()
+            if use
+        )
+        return _CONFIG.format(
+            folder=self.folder,
+            host=HOST,
+            port=self.port,
+            starttls_port=self.starttls_port,
+            uid=self.owner.pw_uid,
+            gid=self.owner.pw_gid,
+            mechanisms="plain login xoauth2" if introspection_url else "plain login",
+            capabilities=profile.capabilities,
+            prefix=profile.prefix,
+            separator=profile.separator,
+            mailboxes=mailboxes,
+            unprivileged=unprivileged,
+            oauth=oauth,
+        )
