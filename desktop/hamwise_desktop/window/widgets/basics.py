@@ -1,0 +1,127 @@
+"""Labels, icons and buttons."""
+
+import html
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
+
+from hamwise_desktop.window import icons
+from hamwise_desktop.window.theme import color
+
+Role = Literal["body", "title", "heading", "figure", "lead", "strong", "muted", "caption", "section", "error"]
+Kind = Literal["plain", "primary", "quiet", "danger", "toast"]
+
+
+def tooltip(text: str) -> str:
+    """Tooltips guess whether they hold markup. This makes one show `text` as it is."""
+    return f"<qt>{html.escape(text)}</qt>"
+
+
+def restyle(widget: QWidget, **properties: str) -> None:
+    """Set properties that the style sheet selects on."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+
+
+class Label(QLabel):
+    """Plain text. Use this, never QLabel, which would load the images that a subject line names."""
+
+    def __init__(self, text: str = "", role: Role = "body", *, wrap: bool = False, centered: bool = False):
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setWordWrap(wrap)
+        if wrap:
+            self.setMinimumWidth(1)  # or one long word would widen the window
+        if centered:
+            self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setText(text)
+
+
+class ElidedLabel(Label):
+    """One line that takes the width it is given and ends in an ellipsis if that is too little."""
+
+    def __init__(self, text: str = "", role: Role = "body") -> None:
+        super().__init__(text, role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, shown)
+
+
+class Icon(QWidget):
+    """An icon by its file's name, in one of the theme's colours, on a disc if `disc` names another."""
+
+    def __init__(self, name: str, tone: str = "muted", size: int = 20, *, disc: str = "") -> None:
+        super().__init__()
+        self.setFixedSize(size, size)
+        self.set(name, tone, disc=disc)
+
+    def set(self, name: str, tone: str = "muted", *, disc: str = "") -> None:
+        self._name, self._tone, self._disc = name, tone, disc
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = QRectF(self.rect())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._disc:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(color(self._disc))
+                painter.drawEllipse(box)
+                inset = box.width() * 0.23
+                box.adjust(inset, inset, -inset, -inset)
+            icons.paint_icon(painter, box, self._name, self._tone)
+
+
+class Button(QPushButton):
+    """With `icon_only`, the text is its tooltip and its name for screen readers."""
+
+    def __init__(
+        self,
+        text: str,
+        on_click: Callable[[], object] | None = None,
+        *,
+        kind: Kind = "plain",
+        icon: str = "",
+        tone: str = "",
+        icon_only: bool = False,
+    ) -> None:
+        super().__init__()
+        self._icon, self._icon_only = icon, icon_only
+        self._tone = tone or {"primary": "on_accent", "danger": "danger", "toast": "on_toast"}.get(
+            kind, "text"
+        )
+        self.setProperty("kind", kind)
+        self.setAutoDefault(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setIconSize(QSize(18, 18))
+        self.set(text, icon)
+        if on_click:
+            self.clicked.connect(lambda: on_click())
+
+    def set(self, text: str, icon: str = "") -> None:
+        self._icon = icon
+        self.setAccessibleName(text)
+        if self._icon_only:
+            self.setToolTip(tooltip(text))
+        else:
+            # Qt has no setting for the gap after an icon, and takes "&" to mark a shortcut.
+            self.setText((" " if icon else "") + text.replace("&", "&&"))
+        self._draw_icon()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._draw_icon()
+        super().changeEvent(event)
+
+    def _draw_icon(self) -> None:
+        if self._icon:
+            self.setIcon(icons.icon(self._icon, self._tone))

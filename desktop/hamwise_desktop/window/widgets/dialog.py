@@ -1,0 +1,37 @@
+"""Questions. They are opened, never exec'd, so that no second event loop runs."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from hamwise_desktop.window.widgets.basics import Button, Label
+from hamwise_desktop.window.widgets.layout import STRETCH, Item, column, row
+
+
+class Dialog(QDialog):
+    """A heading, `body` and a row of `buttons`. Call `open()`; it deletes itself when closed."""
+
+    def __init__(self, parent: QWidget, title: str, *items: Item, dismiss: str = "Cancel", width: int = 460):
+        super().__init__(parent.window())
+        self.setWindowTitle("Hamwise")
+        self.setAccessibleName(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(width)
+        self.body = column(*items, spacing=12)
+        self.dismiss = Button(dismiss, self.reject)
+        self.buttons = row(STRETCH, self.dismiss)
+        heading = Label(title, "heading", wrap=True)
+        self.setLayout(column(heading, self.body, 8, self.buttons, spacing=12, margins=24, grow=self.body))
+
+
+def confirm(
+    parent: QWidget, title: str, text: str, action: str, then: Callable[[], object], *, danger: bool = False
+) -> Dialog:
+    """Ask before doing something. `action` names the button; Enter and Escape both decline."""
+    dialog = Dialog(parent, title, Label(text, "muted", wrap=True))
+    dialog.buttons.addWidget(Button(action, dialog.accept, kind="danger" if danger else "primary"))
+    dialog.dismiss.setDefault(True)
+    dialog.accepted.connect(then)
+    dialog.open()
+    return dialog
