@@ -1,0 +1,1 @@
+"""Measures a filter on labelled mail, the way mail arrives."""

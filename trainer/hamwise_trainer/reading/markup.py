@@ -1,0 +1,182 @@
+"""HTML reduced to what a person sees."""
+
+import re
+from collections import Counter
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from hamwise_trainer.errors import UnreadableMessage
+from hamwise_trainer.reading import limits
+from hamwise_trainer.reading.content import Content, bare_links
+from hamwise_trainer.reading.decoding import without_unseen
+from hamwise_trainer.reading.message import Link
+from hamwise_trainer.reading.styles import Look, matching, parse_sheet, restyle
+
+# How many line ends stand before and after an element.
+_BREAKS = {
+    **dict.fromkeys(("div", "tr", "li", "dt", "dd", "center", "table", "form", "address", "caption"), 1),
+    **dict.fromkeys(("section", "article", "header", "footer", "main", "nav", "aside", "figure"), 1),
+    **dict.fromkeys(("p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "ul", "ol", "hr"), 2),
+}
+_UNSHOWN = frozenset({"-comment", "style", "script", "title", "template", "iframe", "noframes", "noembed"})
+_SPECIAL = _UNSHOWN | {"br", "img", "td", "th", "option", "a", "area", "pre"}
+_NEWLINE = "\0"  # survives the collapsing of white space; the parser lets none through from the source
+
+_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,20})")
+_NEVER_NESTED = frozenset(
+    {"p", "br", "hr", "img", "li", "dt", "dd", "td", "th", "tr", "option", "input", "meta", "link", "area"}
+)
+_FEW_TAGS = 1_000  # so few cannot reach the limit on work
+_ENOUGH_TEXT = 1_000
+
+
+def read_html(source: str) -> Content:
+    affordable = _affordable_length(source)
+    tree = LexborHTMLParser(source[:affordable])
+    sheets = tree.tags("style")
+    rules = parse_sheet("\n".join(sheet.text() for sheet in sheets)) if sheets else {}
+    content = _walk(tree.body, rules)
+    if affordable < len(source) and len(content.text) < _ENOUGH_TEXT:
+        raise UnreadableMessage("This message's HTML is nested too deeply to read.")
+    return content
+
+
+def _affordable_length(source: str) -> int:
+    """HTML's parsing rules revisit every open element at each tag, which is quadratic if none closes."""
+    if len(source) < 3 * _FEW_TAGS or source.count("<") < _FEW_TAGS:
+        return len(source)
+    unclosed: Counter[str] = Counter()
+    depth = work = 0
+    for tag in _TAG.finditer(source):
+        name = tag[2].lower()
+        if not tag[1]:
+            if name not in _NEVER_NESTED:
+                unclosed[name] += 1
+                depth += 1
+        elif unclosed[name]:
+            unclosed[name] -= 1
+            depth -= 1
+        work += depth
+        if work > limits.HTML_WORK:
+            return tag.start()
+    return len(source)
+
+
+def _walk(node: LexborNode | None, rules: dict[str, str]) -> Content:
+    """One loop without recursion or calls, since it runs for every node of every message."""
+    pieces: list[str] = []
+    links: list[Link] = []
+    # For each open element: itself, its parent's look, its line ends, and its address and first piece.
+    stack: list[tuple[LexborNode, Look, int, str | None, int]] = []
+    look = Look()
+    tags = images = hidden = pending = 0
+    while True:
+        while node is None:
+            if not stack:
+                text = _tidy(pieces)[: limits.BODY_CHARACTERS]
+                written = {link.text for link in links}
+                links += [link for link in bare_links(text) if not _is_written(link.url, written)]
+                return Content(text, links, tags, images, hidden)
+            node, look, breaks, url, first = stack.pop()
+            if breaks > pending:
+                pending = breaks
+            if url:
+                links.append(_link(url, pieces[first : first + 50]))
+            node = node.next
+
+        tag = node.tag or ""
+        if tag == "-text":
+            text = node.text_content or ""
+            if look.unseen:
+                hidden += len(without_unseen("".join(text.split())))
+                if look.unseen == "gap":
+                    pieces.append(" ")
+            elif not pending:
+                pieces.append(text)
+            elif not text.isspace():
+                pieces.append(_NEWLINE * pending + text.lstrip())
+                pending = 0
+            node = node.next
+            continue
+        if tag in _UNSHOWN:
+            node = node.next
+            continue
+
+        tags += 1
+        inner = look
+        url = None
+        attributes = node.attributes
+        if attributes or rules:
+            declarations = _declarations(tag, attributes, rules)
+            if declarations:
+                inner = restyle(look, declarations)
+        child = node.first_child
+        breaks = 0
+        if not inner.removed:
+            breaks = _BREAKS.get(tag, 0)
+            if breaks > pending:
+                pending = breaks
+            if tag in _SPECIAL:
+                if tag == "br":
+                    pending = 2 if pending else 1
+                elif tag == "a" or tag == "area":
+                    url = attributes.get("href")
+                elif tag == "pre":
+                    _keep_lines(node)
+                    child = node.first_child
+                else:
+                    images += tag == "img"
+                    pieces.append(" ")
+        if child is None and not url:
+            node = node.next
+        else:
+            stack.append((node, look, breaks, url, len(pieces)))
+            node, look = child, inner
+
+
+def _declarations(tag: str, attributes: dict[str, str | None], rules: dict[str, str]) -> str:
+    """An element's old-fashioned attributes, the sheet's rules and its own style, all as CSS."""
+    css = "color:unknown;" if tag == "a" else ""  # a link does not take its parent's colour
+    if "color" in attributes and tag == "font":
+        css = f"color:{attributes['color']};"
+    elif "text" in attributes and tag == "body":
+        css = f"color:{attributes['text']};"
+    if "size" in attributes and tag == "font":
+        css += "font-size:medium;"  # the smallest that this attribute gives is readable
+    if "bgcolor" in attributes:
+        css += f"background:{attributes['bgcolor']};"
+    if "background" in attributes:
+        css += "background-image:unknown;"
+    if "hidden" in attributes:
+        css += "display:none;"
+    if rules:
+        css += matching(rules, tag, attributes.get("class") or "", attributes.get("id") or "") + ";"
+    if "style" in attributes:
+        css += attributes["style"] or ""
+    return css[-limits.STYLE_CHARACTERS :]
+
+
+def _keep_lines(pre: LexborNode) -> None:
+    for child in list(pre.iter(include_text=True)):
+        if child.is_text_node and "\n" in (text := child.text_content or ""):
+            child.replace_with(text.replace("\n", _NEWLINE))
+
+
+def _link(url: str, pieces: list[str]) -> Link:
+    url = url.strip()[: limits.URL_CHARACTERS].replace("\n", "").replace("\t", "")
+    text = " ".join("".join(pieces)[:1000].replace(_NEWLINE, " ").split())
+    return Link(url, (text if text.isascii() else without_unseen(text))[: limits.NAME_CHARACTERS])
+
+
+def _is_written(url: str, link_texts: set[str]) -> bool:
+    """An address shown as a link's text leads where the link does, not where it says."""
+    return url in link_texts or url.removeprefix("http://") in link_texts
+
+
+def _tidy(pieces: list[str]) -> str:
+    text = " ".join("".join(pieces).split())
+    text = text.replace(f" {_NEWLINE}", _NEWLINE).replace(_NEWLINE, "\n")
+    seen = without_unseen(text)
+    if len(seen) < len(text):  # newsletters pad their preview with zero-width characters and spaces
+        seen = "\n".join(" ".join(line.split()) for line in seen.split("\n"))
+    return seen.strip()

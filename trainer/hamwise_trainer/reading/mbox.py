@@ -1,0 +1,53 @@
+"""Finds the messages of an mbox without holding it in memory."""
+
+import re
+from collections.abc import Iterator
+from io import BufferedIOBase
+
+# "From sender Sat Jan  2 13:00:00 2027". Thunderbird writes "From - date", or only "From ". The next
+# line must be a header, so that a sentence which was not quoted as ">From " does not split a message.
+_ENVELOPE = rb"From (?:-? *|[^\r\n]{0,300}\d:\d\d[^\r\n]{0,60})\r?\n(?=[!-9;-~]{1,100}:)"
+_FIRST_ENVELOPE = re.compile(rb"(?:\xef\xbb\xbf)?\s*" + _ENVELOPE)
+_NEXT_ENVELOPE = re.compile(rb"\n" + _ENVELOPE)
+_STATUS = re.compile(rb"^X-Mozilla-Status: ([0-9a-fA-F]{4})\r?$|^\r?$", re.MULTILINE)
+_EXPUNGED = 0x0008  # deleted in Thunderbird, and in the file until the folder is compacted
+_QUOTED_FROM = re.compile(rb"\n>(>*From )")
+_CHUNK = 1 << 20
+_LOOKAHEAD = 1 << 12  # holds an envelope line and the status that follows it
+
+
+def is_mbox(head: bytes) -> bool:
+    return _FIRST_ENVELOPE.match(head) is not None
+
+
+def message_ranges(file: BufferedIOBase) -> Iterator[tuple[int, int]]:
+    """The start and end of each message, without its envelope line."""
+    file.seek(0)
+    chunk = file.read(_CHUNK + _LOOKAHEAD)
+    first = _FIRST_ENVELOPE.match(chunk)
+    start = first.end() if first else 0
+    wanted = not _expunged(chunk, start)
+    offset = 0
+    while True:
+        for envelope in _NEXT_ENVELOPE.finditer(chunk, max(0, start - offset)):
+            if envelope.start() >= _CHUNK:
+                break
+            if wanted:
+                yield start, offset + envelope.start() + 1
+            start = offset + envelope.end()
+            wanted = not _expunged(chunk, envelope.end())
+        if len(chunk) <= _CHUNK:
+            break
+        offset += _CHUNK
+        chunk = chunk[_CHUNK:] + file.read(_CHUNK)
+    if wanted:
+        yield start, offset + len(chunk)
+
+
+def _expunged(chunk: bytes, start: int) -> bool:
+    status = _STATUS.search(chunk, start, start + _LOOKAHEAD // 4)
+    return bool(status and status[1] and int(status[1], 16) & _EXPUNGED)
+
+
+def unquote(message: bytes) -> bytes:
+    return _QUOTED_FROM.sub(rb"\n\1", message)

@@ -1,0 +1,133 @@
+"""Finds the messages in files and folders."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from io import BufferedIOBase, BytesIO
+from pathlib import Path
+from typing import NamedTuple
+
+from hamwise_trainer.errors import HamwiseError, UnreadableMessage
+from hamwise_trainer.reading import limits, mbox
+from hamwise_trainer.reading.reader import check_size
+
+_OUTLOOK_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_EMLX_LENGTH = re.compile(rb"(\d{1,10}) *\r?\n(?=[!-9;-~]+:|From )")
+_HEAD_BYTES = 1024
+_SINGLE_MESSAGE_SUFFIXES = (".eml", ".emlx", ".msg")
+# What mail programs and file managers keep beside the mail.
+_NOT_MAIL_SUFFIXES = (".msf", ".dat", ".plist", ".emlxpart", ".sqlite", ".db", ".json", ".ini", ".lock")
+_NOT_MAIL_NAMES = frozenset({"table_of_contents", "filterlog.html", "junklog.html", "subscriptions"})
+
+
+class Source(NamedTuple):
+    """Where one message is. Small enough to hand to a worker, which then reads it for itself."""
+
+    name: str  # for people: the path, followed by ":N" for the Nth message of an mbox
+    path: str = ""
+    span: tuple[int, int] | None = None  # its bytes in an mbox
+    data: bytes | None = None  # the message itself, if it came through a pipe
+
+    def read(self) -> bytes:
+        """The message's bytes. Raises only `UnreadableMessage`."""
+        data = self.data
+        if data is None:
+            try:
+                with open(self.path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs as much as the read)
+                    if self.span:
+                        start, end = self.span
+                        check_size(end - start)
+                        file.seek(start)
+                        return mbox.unquote(file.read(end - start))
+                    check_size(os.fstat(file.fileno()).st_size)
+                    data = file.readall()
+            except OSError as error:
+                raise UnreadableMessage(f"This file cannot be read: {error.strerror}.") from error
+        if data.startswith(_OUTLOOK_SIGNATURE):
+            from hamwise_trainer.reading.outlook import convert
+
+            return convert(data)
+        if length := _EMLX_LENGTH.match(data):  # Apple Mail: a length, the message, then a property list
+            return data[length.end() : length.end() + int(length[1])]
+        return data
+
+
+def find_messages(path: str | os.PathLike[str]) -> Iterator[Source]:
+    """The messages of a file, an mbox, a Maildir, a folder of these at any depth, or "-", in order."""
+    path = os.fspath(path)
+    if path == "-":
+        return _in_stream("-", sys.stdin.buffer)  # type: ignore[arg-type]
+    try:
+        if Path(path).is_dir():
+            return _in_folder(path, _entries(path), {Path(path).resolve()})
+        if Path(path).is_file():
+            return _in_file(path)
+        with Path(path).open("rb") as pipe:
+            return iter(list(_in_stream(path, pipe)))
+    except FileNotFoundError:
+        raise HamwiseError(f"There is no file or folder named {path}.") from None
+    except OSError as error:
+        raise HamwiseError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    with os.scandir(folder) as entries:
+        return sorted(entries, key=lambda entry: entry.name)
+
+
+def _in_folder(folder: str, entries: list[os.DirEntry[str]], visited: set[Path]) -> Iterator[Source]:
+    maildir = {"cur", "new"} <= {entry.name for entry in entries if entry.is_dir()}
+    for entry in entries:
+        name = entry.name.lower()
+        if entry.is_dir():
+            # A Maildir's subfolders begin with a dot, and its tmp holds deliveries still being written.
+            passed_over = name == "tmp" if maildir else name.startswith((".", "__macosx"))
+            if passed_over or (real := Path(entry.path).resolve()) in visited:
+                continue
+            visited.add(real)
+            try:
+                inside = _entries(entry.path)
+            except OSError:
+                yield Source(entry.path, entry.path)  # reading it reports why
+            else:
+                yield from _in_folder(entry.path, inside, visited)
+        elif maildir or name.startswith(".") or not entry.is_file():
+            continue
+        elif name.endswith(_SINGLE_MESSAGE_SUFFIXES):
+            yield Source(entry.path, entry.path)
+        elif not name.endswith(_NOT_MAIL_SUFFIXES) and name not in _NOT_MAIL_NAMES:
+            yield from _in_file(entry.path, skip_empty=True)
+
+
+def _in_file(path: str, skip_empty: bool = False) -> Iterator[Source]:
+    try:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            head = file.read(_HEAD_BYTES)
+            if mbox.is_mbox(head):
+                ranges = mbox.message_ranges(file)  # type: ignore[arg-type]
+                yield from (Source(name, path, span) for name, span in _numbered(path, ranges))
+                return
+    except OSError:
+        head = b"?"  # reading it reports why
+    if head or not skip_empty:  # an empty file is how Thunderbird keeps an empty folder
+        yield Source(path, path)
+
+
+def _numbered(name: str, ranges: Iterator[tuple[int, int]]) -> Iterator[tuple[str, tuple[int, int]]]:
+    """A file with one message keeps its plain name."""
+    first, second = next(ranges, None), next(ranges, None)
+    if first:
+        yield f"{name}:1" if second else name, first
+    if second:
+        yield f"{name}:2", second
+    yield from ((f"{name}:{number}", span) for number, span in enumerate(ranges, 3))
+
+
+def _in_stream(name: str, stream: BufferedIOBase) -> Iterator[Source]:
+    data = stream.read(limits.MESSAGE_BYTES + 1)
+    if mbox.is_mbox(data[:_HEAD_BYTES]):
+        for numbered, (start, end) in _numbered(name, mbox.message_ranges(BytesIO(data + stream.read()))):
+            yield Source(numbered, data=mbox.unquote(data[start:end]))
+    else:
+        yield Source(name, data=data)
