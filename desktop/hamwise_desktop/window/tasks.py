@@ -6,6 +6,7 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import TypeVar
 
+from hamwise_plugin.engine import Engine
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
@@ -16,26 +17,27 @@ _log = logging.getLogger(__name__)
 
 
 class Tasks(QObject):
-    """One background thread that does jobs in the order given."""
+    """One background thread that does jobs in the order given. Each job is handed the thread's engine."""
 
     failed = Signal(str)  # a job with no `failed` of its own went wrong
     _posted = Signal(object)
 
-    def __init__(self, on_exit: Callable[[], None] = lambda: None) -> None:
-        """`on_exit` runs on the thread as it ends, to close what its jobs opened."""
+    def __init__(self, open_engine: Callable[[], Engine]) -> None:
         super().__init__()
+        self._open_engine = open_engine
+        self._engine: Engine | None = None
         self.pending = 0
         self._closed = False
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
         # A daemon, so that a server that never answers cannot keep the program from quitting.
-        self._thread = threading.Thread(target=self._work, args=(on_exit,), daemon=True)
+        self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()
 
     def run(
         self,
         owner: QObject,
-        work: Callable[[], T],
+        work: Callable[[Engine], T],
         done: Callable[[T], object] | None = None,
         failed: Callable[[str], object] | None = None,
     ) -> None:
@@ -55,7 +57,8 @@ class Tasks(QObject):
 
         def job() -> None:
             try:
-                result = work()
+                self._engine = self._engine or self._open_engine()
+                result = work(self._engine)
             except Exception as error:
                 text = describe(error)
                 self._posted.emit(lambda: fail(text))
@@ -75,10 +78,27 @@ class Tasks(QObject):
         self._jobs.put(None)
         self._thread.join(timeout)
 
-    def _work(self, on_exit: Callable[[], None]) -> None:
+    def release(self, until: threading.Event) -> threading.Event:
+        """Close the engine, set the event that is returned, and do no more jobs before `until` is set."""
+        released = threading.Event()
+
+        def job() -> None:
+            self._close_engine()
+            released.set()
+            until.wait()
+
+        self._jobs.put(job)
+        return released
+
+    def _close_engine(self) -> None:
+        if self._engine:
+            self._engine.close()
+        self._engine = None
+
+    def _work(self) -> None:
         for job in iter(self._jobs.get, None):
             job()
-        on_exit()
+        self._close_engine()
 
     def _call(self, callback: Callable[[], object]) -> None:
         if not self._closed:

@@ -23,7 +23,7 @@ class Card(QFrame):
 
 
 class Note(QFrame):
-    """A tinted sentence with an icon and buttons. Tones: "good" informs, "spam" warns, "unsure" is neutral."""
+    """A tinted sentence with buttons. Tones: "good" informs, "spam" warns, "unsure" is neutral."""
 
     def __init__(self, text: str = "", *buttons: Button, icon: str = "info", tone: str = "good") -> None:
         super().__init__()

@@ -1,0 +1,160 @@
+"""What all screens share: the user's data, the background threads, and news of changes."""
+
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+from hamwise_plugin.engine import Engine
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from hamwise_desktop.window.tasks import Tasks, describe
+from hamwise_desktop.window.watchers import Watchers
+from hamwise_desktop.window.widgets.toast import Action
+from hamwise_plugin.accounts import Secrets
+from hamwise_plugin.home import Home
+from hamwise_plugin.settings import Settings
+from hamwise_plugin.state.values import Status
+
+T = TypeVar("T")
+
+# Watchers report by themselves. This only notices what a command changed, such as a new account.
+_POLL_MS = 5000
+# A busy sync reports many times a second; lists are reloaded once for all of them.
+_GATHER_MS = 200
+
+
+class Session(QObject):
+    """Screens never open a database. They give a function of an `Engine` to one of four threads."""
+
+    changed = Signal()  # messages, examples or settings may be different
+    status_changed = Signal()  # `settings`, `statuses` or `progress` is different
+    said = Signal(str, object)
+    went = Signal(str)
+    _finished = Signal(object)
+
+    def __init__(self, home: Home, secrets: Secrets, *, demo: bool = False) -> None:
+        super().__init__()
+        self.home, self.secrets, self.demo = home, secrets, demo
+        self.settings = home.settings()
+        self.statuses: list[Status] = []
+        self.progress: dict[str, tuple[int, int]] = {}  # by address: done and total of a long pass
+
+        self.reading = self._thread()  # the selected message, which must never queue behind anything
+        self.queries = self._thread()  # lists, counts and statistics
+        self.changes = self._thread()  # corrections, undo and settings, in the order they were asked for
+        self.slow = self._thread()  # the network and training
+        self._threads = (self.reading, self.queries, self.changes, self.slow)
+
+        self.watchers = Watchers(home, secrets)
+        self.watchers.reported.connect(self._reported)
+        self.watchers.progressed.connect(self._progressed)
+        self._watching = False
+        self._finished.connect(self._call)
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(self._read_status)
+        self._gather = QTimer(self, interval=_GATHER_MS, singleShot=True)
+        self._gather.timeout.connect(self.refresh)
+
+    def start(self) -> None:
+        """From now on every account in the settings is watched, also one that is added later."""
+        self._watching = True
+        self._poll.start()
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Tell every screen to look again."""
+        self.changed.emit()
+        self._read_status()
+
+    def change(
+        self,
+        work: Callable[[Engine], T],
+        done: Callable[[T], object] | None = None,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """Make a change, then refresh the screens and have the watchers carry out its moves."""
+
+        def finished(result: T) -> None:
+            if done:
+                done(result)
+            self.watchers.wake()
+            self.refresh()
+
+        self.changes.run(self, work, finished, failed)
+
+    def change_settings(self, change: Callable[[Settings], Settings]) -> None:
+        self.change(lambda _: self.home.update_settings(change))
+
+    def with_files_closed(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        """For restoring and erasing: `work` runs in the background while nothing here has a database open."""
+        self._watching = False
+        resume = threading.Event()
+        watching = self.watchers.stop()
+        released = [thread.release(resume) for thread in self._threads]
+
+        def job() -> None:
+            for watcher in watching:
+                watcher.join()
+            for event in released:
+                event.wait()
+            try:
+                result = work()
+                self._finished.emit(lambda: done(result))
+            except Exception as error:
+                self.said.emit(describe(error), ())
+            resume.set()
+            self._finished.emit(self.start)
+
+        threading.Thread(target=job, daemon=True).start()
+
+    def say(self, text: str, *actions: Action) -> None:
+        """Show a toast. An action is a button's name and what it does."""
+        self.said.emit(text, actions)
+
+    def go(self, screen: str) -> None:
+        self.went.emit(screen)
+
+    @property
+    def busy(self) -> bool:
+        return self._gather.isActive() or any(thread.pending for thread in self._threads)
+
+    def close(self) -> None:
+        self._watching = False
+        self._poll.stop()
+        self._gather.stop()
+        watching = self.watchers.stop()
+        for thread in self._threads:
+            thread.close()
+        for watcher in watching:
+            watcher.join(2)  # one that is cut short loses nothing: its moves are in the journal
+
+    def _thread(self) -> Tasks:
+        tasks = Tasks(lambda: Engine(self.home, self.secrets))
+        tasks.failed.connect(self.say)
+        return tasks
+
+    def _call(self, callback: Callable[[], object]) -> None:
+        callback()
+
+    def _read_status(self) -> None:
+        self.queries.run(self, lambda engine: (self.home.settings(), engine.status()), self._show_status)
+
+    def _show_status(self, found: tuple[Settings, list[Status]]) -> None:
+        different = found != (self.settings, self.statuses)
+        self.settings, self.statuses = found
+        if self._watching:
+            self.watchers.follow([account.address for account in self.settings.accounts])
+        if different:
+            self.status_changed.emit()
+
+    def _reported(self, address: str, changed: bool) -> None:
+        if self.progress.pop(address, None):
+            self.status_changed.emit()
+        if not changed:
+            self._read_status()
+        elif not self._gather.isActive():
+            self._gather.start()
+
+    def _progressed(self, address: str, done: int, total: int) -> None:
+        self.progress[address] = done, total
+        self.status_changed.emit()
