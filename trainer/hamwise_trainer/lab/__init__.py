@@ -1,0 +1,1 @@
+"""The classic spam classifiers, side by side, on scikit-learn."""

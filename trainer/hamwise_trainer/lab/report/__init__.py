@@ -1,0 +1,1 @@
+"""One self-contained web page that shows how the models do on a corpus, and why."""
