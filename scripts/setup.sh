@@ -54,7 +54,7 @@ need_packages() {
 }
 
 need_test_programs() {
-    need_packages "${QT_PACKAGES[@]}" "${SMOKE_PACKAGES[@]}" iproute2 mutt procmail thunderbird
+    need_packages "${QT_PACKAGES[@]}" "${SMOKE_PACKAGES[@]}" dovecot-pop3d mutt procmail thunderbird
 }
 
 find_python() {

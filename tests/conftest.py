@@ -2,7 +2,6 @@
 
 import ipaddress
 import os
-import subprocess
 import sys
 from pathlib import Path
 
@@ -110,23 +109,3 @@ def memory_keyring():
     backend = MemoryKeyring()
     keyring.set_keyring(backend)
     return backend
-
-
-@pytest.fixture
-def hamwise():
-    """Runs the real command and checks its exit status. Output is text, unless `stdin` is bytes."""
-
-    def run(*arguments, stdin="", status=0):
-        result = subprocess.run(
-            [sys.executable, "-m", "hamwise_desktop", *map(str, arguments)],
-            input=stdin,
-            capture_output=True,
-            encoding=None if isinstance(stdin, bytes) else "utf-8",
-            start_new_session=True,
-            timeout=300,
-        )
-        assert result.returncode == status, result.stderr
-        assert "Traceback" not in str(result.stderr), result.stderr
-        return result
-
-    return run

@@ -54,7 +54,7 @@ jobs:
           pip install ".[bundle]"
           pyinstaller --noconfirm packaging/hamwise.spec
           pip install ".[test]"
-          pytest tests/desktop/test_installed.py -k portable
+          python -m pytest --noconftest -p tests.support.command tests/desktop/test_installed.py -k portable
       - name: Pack
         run: |
           mkdir release
