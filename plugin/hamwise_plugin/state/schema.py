@@ -15,6 +15,7 @@ CREATE TABLE accounts (
     braked INTEGER NOT NULL DEFAULT 0,      -- stopped by the mass-move brake
     released_at REAL NOT NULL DEFAULT 0,    -- when the user last answered the brake
     checked_at REAL,                        -- the last complete pass
+    paired_to INTEGER NOT NULL DEFAULT 0,   -- later messages may yet prove to be earlier ones, moved
     trouble TEXT,                           -- Trouble: why the latest pass failed
     problem TEXT NOT NULL DEFAULT ''        -- the same, as a sentence
 );
@@ -64,6 +65,7 @@ CREATE TABLE messages (
     disputed INTEGER NOT NULL DEFAULT 0,    -- weak_label is doubted; in Junk that is "probably not spam"
 
     undecided INTEGER NOT NULL DEFAULT 0,   -- new, and still to be moved or left
+    approved INTEGER NOT NULL DEFAULT 0,    -- the user let it past the brake
     left_alone TEXT,                        -- LeftAlone: why it is not moved even if it is spam
     problem TEXT NOT NULL DEFAULT '',       -- why it could not be read
     looked_at INTEGER NOT NULL DEFAULT 0    -- the user has seen it in Hamwise
@@ -74,6 +76,9 @@ CREATE INDEX messages_by_fingerprint ON messages (fingerprint);
 CREATE INDEX messages_wanted ON messages (account) WHERE wanted IS NOT NULL;
 CREATE INDEX messages_undecided ON messages (account) WHERE undecided;
 CREATE INDEX messages_due ON messages (account) WHERE lesson_due;
+CREATE INDEX messages_unscored ON messages (account) WHERE label IS NULL;
+CREATE INDEX messages_unreadable ON messages (account) WHERE problem != '';
+CREATE INDEX messages_filtered ON messages (account, last_folder) WHERE moved_by = 'hamwise';
 CREATE INDEX messages_unlabelled ON messages (account, place, placed_at)
     WHERE weak_label IS NULL AND user_label IS NULL;
 
@@ -102,6 +107,7 @@ CREATE TABLE journal (
 );
 CREATE INDEX journal_by_message ON journal (message);
 CREATE INDEX journal_by_action ON journal (action);
+CREATE INDEX journal_by_actor ON journal (actor);
 CREATE INDEX journal_by_time ON journal (at);
 
 -- Whom the user has written to, and the Message-IDs of the threads they wrote in.
@@ -120,13 +126,25 @@ CREATE TABLE maildir_uids (
     uid INTEGER NOT NULL,
     PRIMARY KEY (account, folder, name)
 ) WITHOUT ROWID;
+
+-- The folders that a mail client has shown once, and its own names for their messages.
+CREATE TABLE client_folders (
+    account TEXT NOT NULL, role TEXT NOT NULL, looked_at REAL NOT NULL, PRIMARY KEY (account, role)
+);
+CREATE TABLE client_messages (
+    account TEXT NOT NULL,
+    key TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    message INTEGER REFERENCES messages ON DELETE CASCADE  -- NULL: there before, and not in the sample
+);
+CREATE INDEX client_messages_by_key ON client_messages (account, key);
+CREATE INDEX client_messages_by_message ON client_messages (message);
 """
 
 
-def open_state(path: Path) -> sqlite3.Connection:
+def open_state(path: Path | str) -> sqlite3.Connection:
     """A connection for one thread, whose rows are read by column name."""
     connection = connect(path, SCHEMA, VERSION)
     connection.row_factory = sqlite3.Row
     connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA synchronous = FULL")  # a move is on the disk before it is sent
     return connection

@@ -1,0 +1,98 @@
+"""Signs that mail is wanted: what the user sends, archives, stars, answers and keeps."""
+
+from collections.abc import Sequence
+from email.utils import parseaddr
+
+from hamwise_plugin.state.accounts import Bookmark
+from hamwise_plugin.state.messages import DAY, Record
+from hamwise_plugin.state.people import SENT_HEADERS
+from hamwise_plugin.sync.arrivals import FETCH_BATCH, read_arrivals, try_reading
+from hamwise_plugin.sync.visit import Visit, batches
+
+ARCHIVE_SAMPLE = 500
+KEPT_SECONDS = 3 * DAY  # a weekend away is not enough
+_SENT_BATCH = 1_000
+_RECENTLY_ARCHIVED = 1_000
+_UNLABELLED = "account = ? AND place = 'inbox' AND weak_label IS NULL AND user_label IS NULL"
+
+
+def read_sent(visit: Visit) -> None:
+    """Note the recipients and threads of all that is new in Sent."""
+    state, name = visit.engine.state, visit.folders.get("sent")
+    if not name:
+        return
+    bookmark = state.accounts.bookmark(visit.account, "sent")
+    listing = visit.mailbox.listing(name, bookmark.next_uid if bookmark else 1)
+    if bookmark and (bookmark.name, bookmark.validity) != (name, listing.validity):
+        listing = visit.mailbox.listing(name)
+    visit.meter.total += len(listing.uids)
+    for uids in batches(listing.uids, _SENT_BATCH):
+        sent = [try_reading(raw)[0] for raw in visit.mailbox.headers(name, uids, SENT_HEADERS)]
+        with state.transaction():
+            for message in filter(None, sent):
+                state.people.note_sent(visit.account, message)
+            state.accounts.set_bookmark(
+                visit.account, "sent", Bookmark(name, listing.validity, 1, uids[-1] + 1, False)
+            )
+        visit.meter.advance(len(uids))
+
+
+def sample_archive(visit: Visit) -> None:
+    """Add archived mail to a first pass. On Gmail, Inbox is often promotions and the best mail is here."""
+    state, name = visit.engine.state, visit.folders.get("archive")
+    if not name:
+        return
+    sample = visit.mailbox.listing(name, only="read").uids[-ARCHIVE_SAMPLE:]
+    if room := ARCHIVE_SAMPLE - len(sample):
+        # Spread out, because the newest of All Mail is mostly Inbox again.
+        others = sorted(set(visit.mailbox.listing(name).uids).difference(sample))
+        sample += others[:: -max(1, len(others) // room)][:room]
+    visit.meter.total += len(sample)
+    for uids in batches(sorted(sample), FETCH_BATCH):
+        arrivals = read_arrivals(visit.mailbox, name, uids)
+        with state.transaction():
+            for _, stamp, message, problem in arrivals:
+                own = parseaddr(message.header("from")[:300])[1].lower() == visit.account.lower()
+                if not (problem or own or state.messages.copies(visit.account, message.fingerprint)):
+                    state.messages.add(
+                        visit.account,
+                        message,
+                        "archive",
+                        arrived_at=stamp.arrived_at,
+                        size=stamp.size,
+                        new=False,
+                        weak_label="ham",
+                    )
+        visit.meter.advance(len(uids))
+
+
+def note_archived(visit: Visit, left: Sequence[Record]) -> None:
+    """Of the messages that left Inbox, those that turn up in the archive are good. The rest say nothing."""
+    name = visit.folders.get("archive")
+    unlabelled = [one for one in left if one.heading == "inbox" and not (one.weak_label or one.user_label)]
+    if name and unlabelled:
+        uids = visit.mailbox.listing(name).uids[-_RECENTLY_ARCHIVED:]
+        archived = {(stamp.arrived_at, stamp.size) for stamp in visit.mailbox.stamps(name, uids).values()}
+        _call_good(
+            visit, [one for one in unlabelled if (one.arrived_at, one.size) in archived], place="archive"
+        )
+
+
+def note_kept(visit: Visit) -> None:
+    """Mail that was starred or answered, or has been left in Inbox for days, is good."""
+    state = visit.engine.state
+    waiting = state.messages.select(
+        f"{_UNLABELLED} AND wanted IS NULL AND NOT undecided AND problem = ''", visit.account
+    )
+    if uids := [record.uid for record in waiting if record.uid]:
+        valued = set(visit.mailbox.listing(visit.folders["inbox"], min(uids), "valued").uids)
+        long_ago = state.clock() - KEPT_SECONDS
+        _call_good(visit, [one for one in waiting if one.uid in valued or one.placed_at < long_ago])
+
+
+def _call_good(visit: Visit, records: Sequence[Record], **columns: object) -> None:
+    state = visit.engine.state
+    if records:
+        with state.transaction():
+            for record in records:
+                state.messages.update(record.id, weak_label="ham", lesson_due=True, **columns)

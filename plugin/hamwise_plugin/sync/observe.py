@@ -1,0 +1,292 @@
+"""Bringing the records in line with Inbox and Junk.
+
+A message is recognised in a new folder by its fingerprint. Every step is committed with the bookmark
+that says how far it got, so a pass that is cut short anywhere is simply continued by the next.
+"""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from hamwise_plugin.mailboxes.mailbox import Refused, Stamp
+from hamwise_plugin.state.accounts import Bookmark
+from hamwise_plugin.state.messages import DAY, Record
+from hamwise_plugin.state.values import Folder, LeftAlone
+from hamwise_plugin.sync.arrivals import FETCH_BATCH, Arrival, read_arrivals
+from hamwise_plugin.sync.corrections import notice_move
+from hamwise_plugin.sync.visit import Visit, batches
+from hamwise_trainer.verdict import Label
+
+SAMPLE = 1_000  # the newest messages of a folder that are read at first sight
+_RESAMPLE = 5_000  # and at most, after it is renumbered
+_COPY_THEN_DELETE_SECONDS = 600  # how long another program may take over the two halves of a move
+_JUST_ARRIVED_SECONDS = 120
+
+
+@dataclass(slots=True)
+class _View:
+    folder: Folder
+    bookmark: Bookmark
+    unread: list[int]  # UIDs that Hamwise has not read
+    next_uid: int
+    dates_kept: bool | None = None  # through a renumbering, as far as recognised messages tell
+
+
+class Observer:
+    def __init__(self, visit: Visit) -> None:
+        self._visit, self._state, self._account = visit, visit.engine.state, visit.account
+        self._messages, self._journal = self._state.messages, self._state.journal
+        self._standing = self._state.accounts.standing(visit.account)
+        self._missing: set[int] = set()  # ids of records that are not where they were, or not found there yet
+        self._views: dict[Folder, _View] = {}
+        self._newest: dict[Folder, float] = {}  # the latest arrival known
+        self._unmet = 0  # messages that came to Junk and left it between two looks
+        self.blind = False  # Junk could not be read, so no move could be checked
+
+    def look(self) -> int:
+        """List both folders, and return how many messages there are to read."""
+        try:
+            self._look("junk")
+        except Refused as refusal:
+            self._visit.note(refusal)
+            self.blind = True
+        self._look("inbox")
+        return sum(len(view.unread) for view in self._views.values())
+
+    def read(self) -> list[Record]:
+        """Read what is new, and account for what is missing. Returns the messages that left both folders."""
+        for view in sorted(self._views.values(), key=lambda view: not view.bookmark.renumbered):
+            for uids in batches(view.unread, FETCH_BATCH):
+                self._take(view, read_arrivals(self._visit.mailbox, view.bookmark.name, uids), uids[-1] + 1)
+                self._visit.meter.advance(len(uids))
+            if view.next_uid > view.bookmark.next_uid:
+                self._take(view, [], view.next_uid)
+        with self._state.transaction():
+            left = [record for record in self._messages.with_ids(self._missing) if not self._trace(record)]
+            if not self.blind:
+                self._call_off_unsent()
+            last = self._state.db.execute("SELECT coalesce(max(id), 0) FROM messages").fetchone()[0]
+            self._state.accounts.update(self._account, paired_to=last)
+        self._visit.report.changed |= bool(self._missing)
+        return left
+
+    def _look(self, folder: Folder) -> None:
+        name = self._visit.folders.get(folder)
+        bookmark = self._state.accounts.bookmark(self._account, folder)
+        known = self._messages.uids(self._account, folder)
+        listing = None
+        if name and bookmark and bookmark.name == name:
+            start = min(known, default=bookmark.next_uid)
+            listing = self._visit.mailbox.listing(name, start)
+        same = bool(bookmark and listing and listing.validity == bookmark.validity)
+        if not same:
+            listing = self._visit.mailbox.listing(name) if name else None
+            if name and listing:
+                sample = listing.uids[-min(SAMPLE + len(known), _RESAMPLE) :]
+                renumbered = bool(bookmark and bookmark.name == name)
+                start = min(sample, default=listing.next_uid)
+                bookmark = Bookmark(name, listing.validity, listing.next_uid, start, renumbered)
+        present = set(listing.uids) if listing and same else set()
+        vanished = self._messages.with_ids(known[uid] for uid in known.keys() - present)
+        if vanished or not same:
+            with self._state.transaction():
+                self._state.accounts.set_bookmark(self._account, folder, bookmark if listing else None)
+                for record in vanished:
+                    if not (record.sending and same):  # whose UID may yet be needed to finish the move
+                        self._messages.update(record.id, uid=None)
+        expected = self._messages.select("account = ? AND place = ? AND uid IS NULL", self._account, folder)
+        self._missing.update(record.id for record in (*vanished, *expected))
+        if bookmark and listing:
+            unread = [uid for uid in listing.uids if uid >= bookmark.next_uid]
+            self._views[folder] = _View(folder, bookmark, unread, listing.next_uid)
+            if folder == "junk" and same and bookmark.next_uid >= bookmark.first_new:
+                self._unmet = listing.next_uid - bookmark.next_uid - len(unread)
+
+    def _take(self, view: _View, arrivals: Sequence[Arrival], next_uid: int) -> None:
+        # The server is asked before the transaction, so that a kill in between repeats a harmless request.
+        found = self._recognise(view.folder, arrivals)
+        if not self._visit.dry_run:
+            self._tidy(view, found)
+        view.bookmark = view.bookmark._replace(next_uid=next_uid)
+        with self._state.transaction():
+            for arrival in arrivals:
+                if record := found.get(arrival.uid):
+                    self._adopt(view, record, arrival)
+                else:
+                    self._add(view, arrival)
+            self._state.accounts.set_bookmark(self._account, view.folder, view.bookmark)
+        self._visit.report.changed |= bool(arrivals)
+
+    def _recognise(self, folder: Folder, arrivals: Sequence[Arrival]) -> dict[int, Record]:
+        """The record, if any, that each arrival was expected for. Identical copies are taken one each."""
+        found: dict[int, Record] = {}
+        taken: set[int] = set()
+        copies: dict[str, list[Record]] = {}
+        for arrival in arrivals:
+            fingerprint = arrival.message.fingerprint
+            if fingerprint not in copies:
+                copies[fingerprint] = self._messages.copies(self._account, fingerprint)
+            claims = [
+                (rank, not _alike(record, arrival.stamp), record.id, record)
+                for record in copies[fingerprint]
+                if record.id not in taken and (rank := self._claim(record, folder, arrival.stamp))
+            ]
+            if claims:
+                found[arrival.uid] = min(claims)[-1]
+                taken.add(found[arrival.uid].id)
+        return found
+
+    def _claim(self, record: Record, folder: Folder, stamp: Stamp) -> int:
+        """The lower, the better the record explains an arrival. 0 if it does not."""
+        if record.place == folder and record.uid is None:
+            return 1
+        if record.sending == folder and record.id in self._missing:
+            return 2
+        if record.sending == folder and self._visit.mailbox.moves_by_copy and record.size == stamp.size:
+            return 3
+        return 4 if record.place in ("gone", "archive") and _alike(record, stamp) else 0
+
+    def _tidy(self, view: _View, found: dict[int, Record]) -> None:
+        """Finish moves that stopped after the copy, and give back labels that Junk took away."""
+        mailbox = self._visit.mailbox
+        source = self._visit.folders.get("inbox" if view.folder == "junk" else "junk")
+        originals = [record.uid for record in found.values() if record.sending == view.folder and record.uid]
+        if source and originals and mailbox.moves_by_copy:
+            mailbox.finish_move(source, originals)
+        for uid, record in found.items():
+            if view.folder == "inbox" and record.gmail_labels:
+                with suppress(Refused):
+                    mailbox.add_labels(view.bookmark.name, uid, json.loads(record.gmail_labels))
+
+    def _adopt(self, view: _View, record: Record, arrival: Arrival) -> None:
+        self._missing.discard(record.id)
+        if record.sending == view.folder:
+            self._journal.settle(record.id, view.folder)
+        elif record.place != view.folder:
+            self._messages.update(record.id, place=record.last_folder, placed_at=self._state.clock())
+            self._moved(record.id, view.folder, arrival.stamp.touched)
+        else:
+            view.dates_kept = view.dates_kept is not False and _alike(record, arrival.stamp)
+        stamp = arrival.stamp
+        self._messages.update(record.id, uid=arrival.uid, arrived_at=stamp.arrived_at, size=stamp.size)
+        if view.folder == "inbox" and record.gmail_labels:
+            self._messages.update(record.id, gmail_labels=None)
+
+    def _add(self, view: _View, arrival: Arrival) -> None:
+        stamp, bookmark = arrival.stamp, view.bookmark
+        new = arrival.uid >= bookmark.first_new or bool(
+            bookmark.renumbered
+            and view.dates_kept
+            and stamp.arrived_at >= int(self._standing.checked_at or 0)
+        )
+        from_elsewhere = new and self._is_long_since_delivered(view.folder, stamp)
+        why: LeftAlone | None = None
+        if stamp.touched:
+            why = "touched"
+        elif new and view.folder == "inbox":
+            if stamp.marked_good:
+                why = "good"
+            elif from_elsewhere or self._may_be_rescued(view, arrival):
+                why = "moved_in"
+        weak: Label | None = None
+        if new or not bookmark.renumbered:
+            weak = "spam" if view.folder == "junk" else None if new else "ham"
+        message_id = self._messages.add(
+            self._account,
+            arrival.message,
+            view.folder,
+            arrived_at=stamp.arrived_at,
+            size=stamp.size,
+            new=new,
+            uid=arrival.uid,
+            weak_label=weak,
+            left_alone=why,
+            problem=arrival.problem,
+        )
+        self._visit.report.unreadable += bool(arrival.problem)
+        if (
+            from_elsewhere
+            and view.folder == "junk"
+            and not self._opposites(arrival.message.fingerprint, "junk")
+        ):
+            # No filter junks mail days after it came, so the user did, from beyond the sample.
+            self._messages.update(
+                message_id, place="inbox", last_folder="inbox", left_alone="old", weak_label=None
+            )
+            self._moved(message_id, "junk", touched=True)
+            self._messages.update(message_id, uid=arrival.uid)
+
+    def _is_long_since_delivered(self, folder: Folder, stamp: Stamp) -> bool:
+        """Did it reach the account more than a day before the last pass, and before mail known then?"""
+        if folder not in self._newest:
+            query = """SELECT coalesce(max(arrived_at), 0) FROM messages
+                WHERE account = ? AND place = ? AND id <= ?"""
+            values = (self._account, folder, self._standing.paired_to)
+            self._newest[folder] = self._state.db.execute(query, values).fetchone()[0]
+        newest, checked_at = self._newest[folder], self._standing.checked_at or 0
+        # Imported mail bears its old dates. Where no date is recent, dates say nothing of moves.
+        return newest > checked_at - 30 * DAY and 0 < stamp.arrived_at < min(newest, checked_at) - DAY
+
+    def _may_be_rescued(self, view: _View, arrival: Arrival) -> bool:
+        """Could the user have brought it from Junk, where Hamwise never saw it or still sees it?"""
+        twins = self._opposites(arrival.message.fingerprint, "inbox")
+        if any(_alike(twin, arrival.stamp) and twin.id <= self._standing.paired_to for twin in twins):
+            return True
+        waited = self._state.clock() - arrival.stamp.arrived_at > _JUST_ARRIVED_SECONDS
+        return waited and len(view.unread) <= self._unmet
+
+    def _opposites(self, fingerprint: str, folder: Folder) -> list[Record]:
+        other = "inbox" if folder == "junk" else "junk"
+        return [
+            record for record in self._messages.copies(self._account, fingerprint) if record.place == other
+        ]
+
+    def _trace(self, record: Record) -> bool:
+        """Look for a missing message among those just added to the other folder. Was it found?"""
+        was_in = record.sending or record.last_folder
+        if record.sending:  # it left as asked, and has left again
+            self._journal.settle(record.id, record.sending)
+        since = self._state.clock() - _COPY_THEN_DELETE_SECONDS
+        candidates = [
+            twin
+            for twin in self._opposites(record.fingerprint, was_in)
+            if twin.id > record.id
+            and twin.uid is not None
+            and not self._journal.entries("j.message = ?", twin.id, limit=1)
+            and (
+                twin.id > self._standing.paired_to
+                or (
+                    twin.placed_at > since
+                    and (twin.arrived_at, twin.size) == (record.arrived_at, record.size)
+                )
+            )
+        ]
+        if not candidates:
+            self._journal.drop(record.id)
+            self._messages.update(
+                record.id, place="gone", uid=None, undecided=False, placed_at=self._state.clock()
+            )
+            return False
+        twin = min(candidates, key=lambda twin: twin.arrived_at != record.arrived_at)
+        self._messages.delete(twin.id)
+        self._moved(record.id, twin.last_folder, twin.left_alone == "touched")
+        self._messages.update(record.id, uid=twin.uid, arrived_at=twin.arrived_at, size=twin.size)
+        return True
+
+    def _moved(self, message_id: int, folder: Folder, touched: bool) -> None:
+        record = self._messages.get(message_id)
+        if record and record.place != folder:
+            self._visit.report.corrections += notice_move(self._visit.engine, record, folder, touched)
+
+    def _call_off_unsent(self) -> None:
+        """A message that is still where it was, with no copy, was not moved."""
+        for record in self._messages.wanted(self._account):
+            if record.sending:
+                self._journal.settle(record.id, record.last_folder)
+            if self._journal.is_automatic(record.id):
+                self._journal.withdraw(record.id)
+
+
+def _alike(record: Record, stamp: Stamp) -> bool:
+    return (record.arrived_at, record.size) == (stamp.arrived_at, stamp.size)
