@@ -73,6 +73,7 @@ class Settings:
     block: tuple[str, ...] = ()
     restore_automatically: bool = False  # bring "probably not spam" back from Junk unasked
     paused: bool = False
+    reminded_at: int = 0  # when the user last answered the weekly reminder about doubtful mail in Junk
 
     @property
     def thresholds(self) -> Thresholds:
