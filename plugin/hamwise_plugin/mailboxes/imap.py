@@ -12,12 +12,14 @@ from imapclient import IMAPClient
 from imapclient.response_parser import parse_fetch_response
 
 from hamwise_plugin.accounts import Offline
+from hamwise_plugin.accounts.errors import quoted
 from hamwise_plugin.mailboxes.folder_names import DEFAULT_JUNK, choose_folders
 from hamwise_plugin.mailboxes.idle import idle
 from hamwise_plugin.mailboxes.mailbox import (
     FETCH_BYTES,
     JUNK_KEYWORDS,
     NOT_JUNK_KEYWORDS,
+    Dropped,
     Fetched,
     Listing,
     NotMoved,
@@ -192,16 +194,14 @@ class ImapMailbox:
             yield
         except IMAPClient.ReadOnlyError as error:
             raise refusal(f"{self._host} would not {request}: the folder is read-only.") from error
-        except (OSError, IMAPClient.AbortError) as error:
-            raise Offline(
-                f"The connection to {self._host} was lost. Nothing is lost by trying again."
-            ) from error
-        except IMAPClient.Error as error:
-            said = str(error)[:200].rstrip(".")
-            if _TRY_LATER.search(said):
+        except (OSError, IMAPClient.Error) as error:
+            said = quoted(error).rstrip(".")
+            if _TRY_LATER.search(said) and not isinstance(error, OSError):
                 raise Offline(
                     f"{self._host} is busy or is limiting this account ({said}). Try later."
                 ) from error
+            if isinstance(error, OSError | IMAPClient.AbortError):
+                raise Dropped(f"The connection to {self._host} was lost. It is safe to try again.") from error
             advice = " Make room in the account." if "quota" in said.lower() else ""
             raise refusal(f"{self._host} would not {request} ({said}).{advice}") from error
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
+from hamwise_plugin.accounts import Offline
 from hamwise_trainer.errors import HamwiseError
 
 Role = Literal["inbox", "junk", "sent", "archive"]
@@ -22,6 +23,10 @@ class Refused(HamwiseError):
 
 class NotMoved(Refused):
     """A move was declined before it made a stray copy, so it is safe to ask again."""
+
+
+class Dropped(Offline):
+    """The connection ended, and the server did not say that it was busy."""
 
 
 class Listing(NamedTuple):

@@ -34,7 +34,8 @@ class Bookmark(NamedTuple):
     validity: int
     first_new: int
     next_uid: int
-    renumbered: bool
+    renumbered: bool = False
+    strikes: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +64,9 @@ class Accounts:
 
     def set_bookmark(self, account: str, role: str, bookmark: Bookmark | None) -> None:
         if bookmark:
-            self.db.execute("REPLACE INTO folders VALUES (?, ?, ?, ?, ?, ?, ?)", (account, role, *bookmark))
+            self.db.execute(
+                "REPLACE INTO folders VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (account, role, *bookmark)
+            )
         else:
             self.db.execute("DELETE FROM folders WHERE account = ? AND role = ?", (account, role))
 

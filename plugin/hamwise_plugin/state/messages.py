@@ -15,6 +15,7 @@ from hamwise_trainer.verdict import Label, Verdict
 DAY = 86_400
 KEPT_TEXTS = 20_000  # older messages stay in the lists, without their text
 _KEPT_AFTER_LEAVING = 30 * DAY
+_LISTED_AFTER_LEAVING = 365 * DAY
 _LISTED_CHARACTERS = 300
 
 
@@ -150,7 +151,11 @@ class Messages:
         return unpack(row[0]) if row else None
 
     def prune(self) -> None:
-        """Drop the text of messages that left long ago, and of the oldest beyond KEPT_TEXTS."""
+        """Drop what is kept of messages that left long ago, and the oldest texts beyond KEPT_TEXTS."""
+        self.db.execute(
+            "DELETE FROM messages WHERE place IN ('gone', 'archive') AND placed_at < ?",
+            (self.clock() - _LISTED_AFTER_LEAVING,),
+        )
         self.db.execute(
             """DELETE FROM contents WHERE message IN (
                 SELECT id FROM messages WHERE place IN ('gone', 'archive') AND placed_at < ?

@@ -25,9 +25,6 @@ class People:
         self.db.executemany(
             "INSERT OR IGNORE INTO correspondents VALUES (?, ?)", [(one, account) for one in addresses]
         )
-        self.note_thread(account, message)
-
-    def note_thread(self, account: str, message: Message) -> None:
         ids = _found(_MESSAGE_ID, message, _THREAD_HEADERS)
         self.db.executemany("INSERT OR IGNORE INTO threads VALUES (?, ?)", [(one, account) for one in ids])
 

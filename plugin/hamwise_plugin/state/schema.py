@@ -29,6 +29,7 @@ CREATE TABLE folders (
     first_new INTEGER NOT NULL,             -- lower UIDs were there before Hamwise looked
     next_uid INTEGER NOT NULL,              -- lower UIDs have been read, or are older than the sample
     renumbered INTEGER NOT NULL,            -- what is below first_new was met before, under other UIDs
+    strikes INTEGER NOT NULL,               -- connections lost while reading at next_uid
     PRIMARY KEY (account, role)
 );
 

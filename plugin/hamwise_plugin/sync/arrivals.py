@@ -10,6 +10,7 @@ from hamwise_trainer.errors import UnreadableMessage
 from hamwise_trainer.reading import Message, read_message
 
 FETCH_BATCH = 200  # at most 13 MB in memory
+_WITHHELD = "The mailbox would not hand this message over."
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 
 
@@ -28,10 +29,16 @@ def read_arrivals(mailbox: Mailbox, folder: str, uids: Sequence[int]) -> list[Ar
     return arrivals
 
 
+def withheld(uid: int, now: float) -> Arrival:
+    """A message of which nothing can be learned."""
+    stamp = Stamp(now, 0, frozenset())
+    return Arrival(uid, stamp, _stand_in(b"", stamp), _WITHHELD)
+
+
 def try_reading(raw: bytes | None) -> tuple[Message | None, str]:
     """The message, or why there is none."""
     if raw is None:
-        return None, "The mailbox would not hand this message over."
+        return None, _WITHHELD
     try:
         return read_message(raw), ""
     except UnreadableMessage as error:

@@ -32,7 +32,7 @@ def read_sent(visit: Visit) -> None:
             for message in filter(None, sent):
                 state.people.note_sent(visit.account, message)
             state.accounts.set_bookmark(
-                visit.account, "sent", Bookmark(name, listing.validity, 1, uids[-1] + 1, False)
+                visit.account, "sent", Bookmark(name, listing.validity, 1, uids[-1] + 1)
             )
         visit.meter.advance(len(uids))
 

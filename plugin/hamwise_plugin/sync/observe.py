@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from hamwise_plugin.mailboxes.mailbox import Refused, Stamp
+from hamwise_plugin.mailboxes.mailbox import Dropped, Refused, Stamp
 from hamwise_plugin.state.accounts import Bookmark
 from hamwise_plugin.state.messages import DAY, Record
 from hamwise_plugin.state.values import Folder, LeftAlone
-from hamwise_plugin.sync.arrivals import FETCH_BATCH, Arrival, read_arrivals
+from hamwise_plugin.sync.arrivals import FETCH_BATCH, Arrival, read_arrivals, withheld
 from hamwise_plugin.sync.corrections import notice_move
 from hamwise_plugin.sync.visit import Visit, batches
 from hamwise_trainer.verdict import Label
@@ -22,6 +22,7 @@ SAMPLE = 1_000  # the newest messages of a folder that are read at first sight
 _RESAMPLE = 5_000  # and at most, after it is renumbered
 _COPY_THEN_DELETE_SECONDS = 600  # how long another program may take over the two halves of a move
 _JUST_ARRIVED_SECONDS = 120
+_SUSPECT_STRIKES = 2
 
 
 @dataclass(slots=True)
@@ -57,11 +58,7 @@ class Observer:
     def read(self) -> list[Record]:
         """Read what is new, and account for what is missing. Returns the messages that left both folders."""
         for view in sorted(self._views.values(), key=lambda view: not view.bookmark.renumbered):
-            for uids in batches(view.unread, FETCH_BATCH):
-                self._take(view, read_arrivals(self._visit.mailbox, view.bookmark.name, uids), uids[-1] + 1)
-                self._visit.meter.advance(len(uids))
-            if view.next_uid > view.bookmark.next_uid:
-                self._take(view, [], view.next_uid)
+            self._read(view)
         with self._state.transaction():
             left = [record for record in self._messages.with_ids(self._missing) if not self._trace(record)]
             if not self.blind:
@@ -102,6 +99,26 @@ class Observer:
             self._views[folder] = _View(folder, bookmark, unread, listing.next_uid)
             if folder == "junk" and same and bookmark.next_uid >= bookmark.first_new:
                 self._unmet = listing.next_uid - bookmark.next_uid - len(unread)
+
+    def _read(self, view: _View) -> None:
+        """Some servers hang up on a damaged message. It is found by reading singly, and then passed over."""
+        suspects = view.unread[:FETCH_BATCH] if view.bookmark.strikes >= _SUSPECT_STRIKES else []
+        for uids in (*batches(suspects, 1), *batches(view.unread[len(suspects) :], FETCH_BATCH)):
+            strikes = view.bookmark.strikes
+            try:
+                if strikes >= 2 * _SUSPECT_STRIKES:
+                    arrivals = [withheld(uids[0], self._state.clock())]
+                else:
+                    arrivals = read_arrivals(self._visit.mailbox, view.bookmark.name, uids)
+            except Dropped:
+                struck = view.bookmark._replace(strikes=strikes + 1)
+                self._state.accounts.set_bookmark(self._account, view.folder, struck)
+                raise
+            view.bookmark = view.bookmark._replace(strikes=_SUSPECT_STRIKES * (uids[0] in suspects[:-1]))
+            self._take(view, arrivals, uids[-1] + 1)
+            self._visit.meter.advance(len(uids))
+        if view.next_uid > view.bookmark.next_uid:
+            self._take(view, [], view.next_uid)
 
     def _take(self, view: _View, arrivals: Sequence[Arrival], next_uid: int) -> None:
         # The server is asked before the transaction, so that a kill in between repeats a harmless request.
