@@ -1,0 +1,1 @@
+"""The personal model, the starter, and how their opinions become one score."""

@@ -1,0 +1,222 @@
+"""The filter: one person's examples and model in one database file."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import islice
+from typing import Self
+
+from hamwise_trainer import words
+from hamwise_trainer.corrections import correction
+from hamwise_trainer.database import MEMORY, connect, plain_errors, scrub, transaction
+from hamwise_trainer.model.clues import clues
+from hamwise_trainer.model.personal import PersonalModel
+from hamwise_trainer.model.scorer import Opinion, Scorer
+from hamwise_trainer.model.starter import Starter, shipped_starter
+from hamwise_trainer.reading.message import Message
+from hamwise_trainer.store import examples, saved_model
+from hamwise_trainer.store.examples import Counts, Example, Examples
+from hamwise_trainer.store.saved_model import SavedModel
+from hamwise_trainer.teaching import Lesson, Mail, Prepared, Teacher, as_message, prepare
+from hamwise_trainer.verdict import Explanation, Thresholds, Verdict
+
+Progress = Callable[[int, int], None]
+FilePath = str | os.PathLike[str]
+
+FORMAT = 1
+_SCHEMA = f"{examples.SCHEMA};{saved_model.SCHEMA}"
+LESSONS_AT_ONCE = 2400  # to a transaction: under a second, so that another program's correction hardly waits
+_DEFAULT_THRESHOLDS = Thresholds()
+
+
+class SpamFilter:
+    """Use one instance per thread. Any number of instances and processes may share a file."""
+
+    def __init__(
+        self, path: FilePath, starter: Starter | None, thresholds: Thresholds = _DEFAULT_THRESHOLDS
+    ) -> None:
+        self.thresholds = thresholds
+        self._path, self._starter = os.fspath(path), starter
+        self._connection = connect(path, _SCHEMA, FORMAT)
+        self._examples = Examples(self._connection)
+        self._teacher = Teacher(self._examples)
+        with plain_errors(path):
+            self._saved = SavedModel(self._connection)
+
+    @classmethod
+    def open(cls, path: FilePath, starter: bool = True, thresholds: Thresholds = _DEFAULT_THRESHOLDS) -> Self:
+        """Open or create the database at `path`; ":memory:" gives a throwaway one."""
+        return cls(path, shipped_starter() if starter else None, thresholds)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    # Judging
+
+    def classify(self, mail: Mail) -> Verdict:
+        return self.classify_many([mail])[0]
+
+    def classify_many(self, mails: Iterable[Mail]) -> list[Verdict]:
+        messages = [as_message(mail) for mail in mails]
+        opinions = self.scorer().opinions(messages)
+        return [
+            self.decide(opinion, partial(as_message, m))
+            for opinion, m in zip(opinions, messages, strict=True)
+        ]
+
+    def explain(self, mail: Mail) -> Explanation:
+        message, scorer = as_message(mail), self.scorer()
+        (opinion,) = scorer.opinions([message])
+        found = clues(message, scorer)
+        with plain_errors(self._path):
+            pull = correction(opinion, lambda: message, self._examples, self.thresholds)
+        found = sorted([*found, pull] if pull else found, key=lambda clue: -abs(clue.weight))
+        return Explanation(
+            self.thresholds.verdict(opinion.score + (pull.weight if pull else 0)), message.text, tuple(found)
+        )
+
+    def personal_scores(self, mails: Iterable[Mail]) -> list[float]:
+        """Log-odds from the user's own examples alone: near 0 while there are few."""
+        return [opinion.personal for opinion in self.scorer().opinions([as_message(mail) for mail in mails])]
+
+    def scorer(self) -> Scorer:
+        """The first half of classifying, which needs no database and can be handed to another process."""
+        with plain_errors(self._path):
+            return Scorer(self._saved.load(), self._starter)
+
+    def decide(self, opinion: Opinion, read: Callable[[], Message]) -> Verdict:
+        """The second half: the user's corrections, then the thresholds."""
+        with plain_errors(self._path):
+            pull = correction(opinion, read, self._examples, self.thresholds)
+        return self.thresholds.verdict(opinion.score + (pull.weight if pull else 0))
+
+    # Learning
+
+    def learn(self, mail: Mail, spam: bool, weak: bool = False, source: str = "") -> bool:
+        """Durable on return. False if it changed nothing: already known, or weak against a correction."""
+        return self.learn_prepared(prepare([Lesson(mail, spam, weak, source)]))[0]
+
+    def learn_many(self, lessons: Iterable[Lesson], progress: Progress | None = None) -> int:
+        """Returns how many changed something."""
+        lessons, changed = list(lessons), 0
+        for start in range(0, len(lessons), LESSONS_AT_ONCE):
+            changed += sum(self.learn_prepared(prepare(lessons[start : start + LESSONS_AT_ONCE])))
+            if progress:
+                progress(min(start + LESSONS_AT_ONCE, len(lessons)), len(lessons))
+        return changed
+
+    def learn_prepared(self, lessons: Sequence[Prepared]) -> list[bool]:
+        with self._changing() as model:
+            changed = [self._learn(model, lesson) for lesson in lessons]
+            self._examples.make_room()
+        return changed
+
+    def forget(self, mail: Mail | str) -> bool:
+        """Erase a message, given as mail or by its fingerprint. The model loses its last trace at `retrain`."""
+        return bool(self.forget_many([mail]))
+
+    def forget_many(self, mails: Iterable[Mail | str]) -> int:
+        fingerprints = [mail if isinstance(mail, str) else as_message(mail).fingerprint for mail in mails]
+        forgotten = 0
+        with self._changing() as model:
+            for example in filter(None, map(self._examples.find, fingerprints)):
+                self._teacher.withdraw(model, example)
+                self._saved.doubt()
+                forgotten += 1
+        scrub(self._connection)
+        return forgotten
+
+    def forget_source(self, source: str) -> int:
+        with plain_errors(self._path):
+            return self.forget_many(self._examples.fingerprints_from(source))
+
+    @property
+    def stale(self) -> bool:
+        """True after a forget, a relabel or an upgrade, until `retrain`."""
+        with plain_errors(self._path):
+            return self._saved.stale
+
+    def retrain(self, progress: Progress | None = None) -> None:
+        """Rebuild the model from the examples, in their order. Others may classify and learn meanwhile."""
+        with plain_errors(self._path):
+            doubts, total = self._saved.doubts, sum(self._examples.counts()[:2])
+            model, last, done = PersonalModel(), 0, 0
+            while page := self._examples.page_after(last):
+                self._teacher.teach_stored(model, page)
+                last, done = page[-1].id, done + len(page)
+                if progress:
+                    progress(done, max(done, total))
+            with self._writing():
+                while page := self._examples.page_after(last):
+                    self._teacher.teach_stored(model, page)
+                    last = page[-1].id
+                self._saved.replace(model)
+                self._saved.settle(doubts)
+            scrub(self._connection)
+
+    # What it has been taught
+
+    def example(self, fingerprint: str) -> Example | None:
+        with plain_errors(self._path):
+            return self._examples.find(fingerprint)
+
+    def examples(self, containing: str = "", limit: int | None = None) -> Iterator[Example]:
+        """Newest first, all of them or those whose text has a given word."""
+        has_word = words.finder(containing).search
+        with plain_errors(self._path):
+            found = self._examples.newest_first()
+            yield from islice((e for e in found if not containing or has_word(e.message.text)), limit)
+
+    def counts(self) -> Counts:
+        with plain_errors(self._path):
+            return self._examples.counts()
+
+    def top_words(self, count: int) -> tuple[words.Ranking, words.Ranking]:
+        """The words that best mark out spam, and good mail, in the latest thousand examples of each."""
+        with plain_errors(self._path):
+            spam, good = (islice(self._examples.newest_first(label), 1000) for label in (True, False))
+            return words.most_telling(spam, good, count)
+
+    def backup(self, path: FilePath) -> None:
+        with plain_errors(path), closing(connect(path, _SCHEMA, FORMAT)) as copy:
+            self._connection.backup(copy)
+
+    def _learn(self, model: PersonalModel, lesson: Prepared) -> bool:
+        fingerprint, source, packed, taught = lesson
+        if known := self._examples.label(fingerprint):
+            spam, weak = known
+            if known == (taught.spam, taught.weak) or (taught.weak and not weak):
+                return False
+            if earlier := self._examples.find(fingerprint):
+                self._teacher.withdraw(model, earlier)
+            if spam != taught.spam:
+                self._saved.doubt()
+        self._teacher.teach(
+            model, self._examples.add(fingerprint, taught.spam, taught.weak, source, packed), taught
+        )
+        return True
+
+    @contextmanager
+    def _changing(self) -> Iterator[PersonalModel]:
+        with self._writing():
+            before = self._connection.total_changes
+            yield self._saved.load()
+            if self._path != MEMORY and self._connection.total_changes != before:
+                self._saved.save()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            with plain_errors(self._path), transaction(self._connection):
+                yield
+        except BaseException:
+            self._saved.discard()
+            self._teacher = Teacher(self._examples)  # the numbers of rolled-back examples will be used again
+            raise
