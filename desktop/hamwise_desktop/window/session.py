@@ -4,13 +4,13 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
-from hamwise_plugin.engine import Engine
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from hamwise_desktop.window.tasks import Tasks, describe
 from hamwise_desktop.window.watchers import Watchers
 from hamwise_desktop.window.widgets.toast import Action
 from hamwise_plugin.accounts import Secrets
+from hamwise_plugin.engine import Engine
 from hamwise_plugin.home import Home
 from hamwise_plugin.settings import Settings
 from hamwise_plugin.state.values import Status
@@ -29,6 +29,7 @@ class Session(QObject):
     changed = Signal()  # messages, examples or settings may be different
     status_changed = Signal()  # `settings`, `statuses` or `progress` is different
     said = Signal(str, object)
+    offered = Signal(str, object)  # one more action for the toast with this text, if it still shows
     went = Signal(str)
     _finished = Signal(object)
 
@@ -36,6 +37,7 @@ class Session(QObject):
         super().__init__()
         self.home, self.secrets, self.demo = home, secrets, demo
         self.settings = home.settings()
+        self.introducing = False  # the first run is showing, and speaks for a held account itself
         self.statuses: list[Status] = []
         self.progress: dict[str, tuple[int, int]] = {}  # by address: done and total of a long pass
 
@@ -54,6 +56,9 @@ class Session(QObject):
         self._poll.timeout.connect(self._read_status)
         self._gather = QTimer(self, interval=_GATHER_MS, singleShot=True)
         self._gather.timeout.connect(self.refresh)
+
+    def open(self) -> None:
+        self.start()
 
     def start(self) -> None:
         """From now on every account in the settings is watched, also one that is added later."""
@@ -84,6 +89,10 @@ class Session(QObject):
 
     def change_settings(self, change: Callable[[Settings], Settings]) -> None:
         self.change(lambda _: self.home.update_settings(change))
+
+    def toggle_pause(self) -> None:
+        paused = self.settings.paused
+        self.change(lambda engine: engine.pause(not paused))
 
     def with_files_closed(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
         """For restoring and erasing: `work` runs in the background while nothing here has a database open."""
@@ -129,7 +138,7 @@ class Session(QObject):
             watcher.join(2)  # one that is cut short loses nothing: its moves are in the journal
 
     def _thread(self) -> Tasks:
-        tasks = Tasks(lambda: Engine(self.home, self.secrets))
+        tasks = Tasks(Engine(self.home, self.secrets))
         tasks.failed.connect(self.say)
         return tasks
 

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import TypeVar
 
-from hamwise_plugin.engine import Engine
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
+from hamwise_plugin.engine import Engine
+from hamwise_trainer.database import plain_errors
 from hamwise_trainer.errors import HamwiseError
 
 T = TypeVar("T")
@@ -22,10 +23,9 @@ class Tasks(QObject):
     failed = Signal(str)  # a job with no `failed` of its own went wrong
     _posted = Signal(object)
 
-    def __init__(self, open_engine: Callable[[], Engine]) -> None:
+    def __init__(self, engine: Engine) -> None:
         super().__init__()
-        self._open_engine = open_engine
-        self._engine: Engine | None = None
+        self._engine = engine
         self.pending = 0
         self._closed = False
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
@@ -57,8 +57,8 @@ class Tasks(QObject):
 
         def job() -> None:
             try:
-                self._engine = self._engine or self._open_engine()
-                result = work(self._engine)
+                with plain_errors(self._engine.home.state_path):
+                    result = work(self._engine)
             except Exception as error:
                 text = describe(error)
                 self._posted.emit(lambda: fail(text))
@@ -83,22 +83,17 @@ class Tasks(QObject):
         released = threading.Event()
 
         def job() -> None:
-            self._close_engine()
+            self._engine.close()
             released.set()
             until.wait()
 
         self._jobs.put(job)
         return released
 
-    def _close_engine(self) -> None:
-        if self._engine:
-            self._engine.close()
-        self._engine = None
-
     def _work(self) -> None:
         for job in iter(self._jobs.get, None):
             job()
-        self._close_engine()
+        self._engine.close()
 
     def _call(self, callback: Callable[[], object]) -> None:
         if not self._closed:

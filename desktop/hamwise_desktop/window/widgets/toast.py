@@ -36,14 +36,17 @@ class Toast(QFrame):
         clear(self._actions)
         self.show()
         for action in actions:
-            self.offer(*action)
+            self.offer(text, action)
         self._place()
         self.raise_()
         self._timer.start()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
 
-    def offer(self, name: str, act: Callable[[], object]) -> None:
-        """Add a button to what is showing."""
+    def offer(self, text: str, action: Action) -> None:
+        """Add a button, if `text` is still what the toast says."""
+        if text != self.label.text():
+            return
+        name, act = action
         button = Button(name, self.hide, kind="toast")
         button.clicked.connect(lambda: act())
         self._actions.addWidget(button)

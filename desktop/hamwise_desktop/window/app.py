@@ -1,0 +1,110 @@
+"""Starting the window. Everything is wired here, in this order: theme, session, window, tray."""
+
+import os
+import signal
+import socket
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QSocketNotifier
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon
+
+from hamwise_desktop.window.icons import app_icon
+from hamwise_desktop.window.session import Session
+from hamwise_desktop.window.shell import MainWindow
+from hamwise_desktop.window.theme import follow_system
+from hamwise_desktop.window.tray import Tray
+from hamwise_plugin.accounts import Secrets
+from hamwise_plugin.home import Home
+from hamwise_trainer.errors import HamwiseError
+
+# Each call from Qt into Python waits this long for a thread that is reading mail, and painting a list
+# makes a few hundred. Python's own 5 ms would freeze the window during a sync (tests/benchmarks/window.py).
+_SWITCH_SECONDS = 0.0001
+
+
+def run(home: Home, background: bool = False) -> int:
+    """`background` starts in the tray, or minimised where there is none."""
+    from hamwise_desktop.window.instance import Instance
+
+    app = application()
+    instance = Instance(home)
+    if not instance.claim():
+        if not background:
+            instance.call_the_first()
+        return 0
+    try:
+        with closing(Session(home, Secrets())) as session:
+            session.open()
+            window = MainWindow(session)
+            instance.called.connect(window.present)
+            tray = Tray(window)
+            tray.show()
+            window.stays_in_tray = QSystemTrayIcon.isSystemTrayAvailable
+            if not (background and session.settings.accounts):
+                window.show()
+            elif not window.stays_in_tray():
+                window.showMinimized()
+            return _loop(app, window)
+    finally:
+        instance.release()
+
+
+def run_demo() -> int:
+    from hamwise_desktop.window.demo import DemoSession
+
+    app = application()
+    with (
+        tempfile.TemporaryDirectory(prefix="hamwise-demo-", ignore_cleanup_errors=True) as folder,
+        closing(DemoSession(Path(folder))) as session,
+    ):
+        session.open()
+        window = MainWindow(session)
+        window.show()
+        return _loop(app, window)
+
+
+def application() -> QApplication:
+    """The one application, made and styled if need be."""
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+        if sys.platform == "linux" and not any(map(os.environ.get, screens)):
+            raise HamwiseError("There is no screen to open a window on. `hamwise watch` filters without one.")
+        app = QApplication(["hamwise"])
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    app.setApplicationName("Hamwise")
+    app.setDesktopFileName("hamwise")
+    app.setQuitOnLastWindowClosed(False)
+    follow_system(app)
+    app.setWindowIcon(app_icon())
+    return app
+
+
+def _loop(app: QApplication, window: MainWindow) -> int:
+    window.finished.connect(lambda: app.exit(0))
+    with _on_signals(lambda: app.exit(0)):
+        return app.exec()
+
+
+@contextmanager
+def _on_signals(stop: Callable[[], None]) -> Iterator[None]:
+    """Ctrl-C and a logout end the program tidily. Python would not see them while Qt waits."""
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        writer.setblocking(False)
+        notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: reader.recv(64))
+        earlier = signal.set_wakeup_fd(writer.fileno())
+        names = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+        handlers = {name: signal.signal(name, lambda *_: stop()) for name in names}
+        try:
+            yield
+        finally:
+            notifier.setEnabled(False)
+            signal.set_wakeup_fd(earlier)
+            for name, handler in handlers.items():
+                signal.signal(name, handler)

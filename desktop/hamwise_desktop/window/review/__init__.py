@@ -1,0 +1,1 @@
+"""The lists of mail, the reading pane, and correcting."""

@@ -1,0 +1,171 @@
+"""One list of mail with its reading pane."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QActionGroup, QKeySequence, QShortcut
+from PySide6.QtWidgets import QLineEdit, QMenu, QStackedLayout, QWidget
+
+from hamwise_desktop.window import icons
+from hamwise_desktop.window.review.correcting import correct
+from hamwise_desktop.window.review.message_list import MessageList
+from hamwise_desktop.window.review.reader import Reader
+from hamwise_desktop.window.review.split import split
+from hamwise_desktop.window.review.views import ORDERS, VIEWS
+from hamwise_desktop.window.screen import Screen
+from hamwise_desktop.window.session import Session
+from hamwise_desktop.window.widgets import Button, EmptyState, Label, column, row
+from hamwise_desktop.window.words import messages
+from hamwise_plugin import rules
+from hamwise_plugin.review.lists import Order, View
+
+_TYPING_PAUSE_MS = 120
+
+
+class ReviewScreen(Screen):
+    def __init__(self, view: View, session: Session) -> None:
+        self._view, self._wording = view, VIEWS[view]
+        self.search = QLineEdit(placeholderText="Search sender or subject", clearButtonEnabled=True)
+        self._magnifier = self.search.addAction(
+            icons.icon("search", "muted"), QLineEdit.ActionPosition.LeadingPosition
+        )
+        super().__init__(session, self._wording.title)
+
+        self.list = MessageList(session, view, self._wording.order)
+        self.list.loaded.connect(self._loaded)
+        self.list.chosen.connect(self._show_selection)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.list.customContextMenuRequested.connect(self._show_menu)
+        self.empty = EmptyState()
+        self._body = QStackedLayout()
+        self._body.addWidget(self.list)
+        self._body.addWidget(self.empty)
+
+        self.not_spam = Button("Not spam", partial(self._correct, False), icon="good", tone="good")
+        self.spam = Button("Spam", partial(self._correct, True), icon="spam", tone="spam")
+        self.not_spam.setToolTip("Teach Hamwise and keep it in your Inbox (N)")
+        self.spam.setToolTip("Teach Hamwise and move it to Junk (S)")
+        self.reader = Reader(session, self.not_spam, self.spam)
+
+        self.search.setProperty("role", "search")
+        self.search.setAccessibleName("Search")
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._typing.timeout.connect(lambda: self.list.rearrange(self.list.order, self.search.text()))
+        self.search.textChanged.connect(lambda: self._typing.start())
+        self.sort = Button("Sort", kind="quiet", icon="sort", icon_only=True)
+        self.sort.setMenu(self._sort_menu())
+        head = column(
+            Label(self._wording.title, "title"),
+            Label(self._wording.about, "caption", wrap=True),
+            8,
+            row(self.search, self.sort, spacing=4),
+            spacing=2,
+        )
+        self.setLayout(split(head, self._body, self.reader))
+        self.setFocusProxy(self.list)
+        self._bind_keys()
+        self._show_selection()
+        self._never_loaded = True
+
+    def refresh(self) -> None:
+        self.list.reload()
+        self._show_selection()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._magnifier.setIcon(icons.icon("search", "muted"))
+        super().changeEvent(event)
+
+    def _bind_keys(self) -> None:
+        def bind(widget: QWidget, keys: str | QKeySequence.StandardKey, act: Callable[[], object]) -> None:
+            shortcut = QShortcut(QKeySequence(keys), widget, autoRepeat=False)
+            if widget is not self:
+                shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+            shortcut.activated.connect(act)
+
+        bind(self, "S", self.spam.click)
+        bind(self, "N", self.not_spam.click)
+        bind(self, "I", self.reader.details.click)
+        bind(self, "/", self.search.setFocus)
+        bind(self, QKeySequence.StandardKey.Find, self.search.setFocus)
+        bind(self.search, "Down", self.list.setFocus)
+        bind(self.search, "Esc", self._leave_search)
+        self.search.returnPressed.connect(self.list.setFocus)
+
+    def _leave_search(self) -> None:
+        self.search.clear()
+        self.list.setFocus()
+
+    def _sort_menu(self) -> QMenu:
+        menu = QMenu(self)
+        group = QActionGroup(menu)
+        for order, name in ORDERS.items():
+            if order != "useful" or self._view == "unsure":
+                action = group.addAction(menu.addAction(name, partial(self._sort_by, order)))
+                action.setCheckable(True)
+                action.setChecked(order == self.list.order)
+        return menu
+
+    def _sort_by(self, order: Order) -> None:
+        self.list.rearrange(order, self.list.search)
+
+    def _loaded(self) -> None:
+        if self.list.search.strip():
+            self.empty.set("search", "No matches", "No sender or subject in this list has those words.")
+        else:
+            self.empty.set(self._wording.icon, self._wording.empty_title, self._wording.empty_text)
+        had_focus = self.list.hasFocus()
+        self._body.setCurrentWidget(self.list if self.list.ids else self.empty)
+        if had_focus and not self.list.ids:
+            self.empty.setFocus()  # not the search field, where the next shortcut would be typed
+        elif self.list.ids and self.empty.hasFocus():
+            self.list.setFocus()
+        if self.list.ids and self._never_loaded:
+            self._never_loaded = False
+            self.list.choose(0)
+
+    def _show_selection(self) -> None:
+        ids = self.list.selected()
+        self.spam.setEnabled(bool(ids))
+        self.not_spam.setEnabled(bool(ids))
+        if len(ids) == 1:
+            self.reader.open(ids[0])
+        elif ids:
+            self.reader.show_nothing(
+                "copies", f"{messages(len(ids))} selected", "Mark them all at once, above."
+            )
+        else:
+            self.reader.show_nothing(
+                "mail", "No message selected", "Choose one to see why it looks like spam or like good mail."
+            )
+
+    def _correct(self, spam: bool) -> None:
+        stays = self._view == ("junk" if spam else "inbox")
+        move_on = self.list.setFocus if stays else self.list.step_past_selection
+        correct(self, self.session, self.list.selected(), spam=spam, then=move_on)
+
+    def _show_menu(self, point: QPoint) -> None:
+        if not self.list.selected():
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Not spam\tN", self.not_spam.click)
+        menu.addAction("Spam\tS", self.spam.click)
+        opened = self.reader.opened.row
+        if opened and opened.sender:
+            menu.addSeparator()
+            menu.addAction("Always allow this sender", partial(self._make_rule, opened.sender, False))
+            menu.addAction("Always block this sender", partial(self._make_rule, opened.sender, True))
+        menu.popup(self.list.viewport().mapToGlobal(point))
+
+    def _make_rule(self, sender: str, block: bool) -> None:
+        session = self.session
+        add = rules.block if block else rules.allow
+        session.change(
+            lambda _: session.home.update_settings(lambda settings: add(settings, sender)),
+            lambda _: session.say(
+                f"New mail from {sender} is always {'spam' if block else 'allowed'}.",
+                ("Settings", lambda: session.go("settings")),
+            ),
+        )

@@ -1,0 +1,34 @@
+"""Numbers and times as a person would say them."""
+
+from datetime import date, datetime
+
+from PySide6.QtCore import QDate, QLocale, QTime
+
+
+def messages(count: int) -> str:
+    return "1 message" if count == 1 else f"{count:,} messages"
+
+
+def day_name(day: date) -> str:
+    today = date.today()
+    age = (today - day).days
+    if age in (0, 1):
+        return ("Today", "Yesterday")[age]
+    pattern = "dddd" if 0 < age < 7 else "d MMM" if day.year == today.year else "d MMM yyyy"
+    return QLocale().toString(QDate(day.year, day.month, day.day), pattern)
+
+
+def clock(at: float) -> str:
+    moment = datetime.fromtimestamp(at)
+    pattern = QLocale().timeFormat(QLocale.FormatType.ShortFormat).replace(":ss", "")
+    return QLocale().toString(QTime(moment.hour, moment.minute), pattern)
+
+
+def short_time(at: float) -> str:
+    """The time if it was today, or else the day."""
+    day = date.fromtimestamp(at)
+    return clock(at) if day == date.today() else day_name(day)
+
+
+def long_time(at: float) -> str:
+    return f"{day_name(date.fromtimestamp(at))} at {clock(at)}"
