@@ -195,6 +195,8 @@ class Engine:
             scrub(self.db)
             if account:  # last, so that a removal that is cut short can be repeated
                 self.home.update_settings(lambda settings: settings.without_account(address))
+        if self.filter.stale:  # the model keeps traces until then, and no watcher may be left to see to it
+            self.filter.retrain()
 
     def refresh(self, progress: Progress | None = None, account: str = "") -> None:
         """Retrain if that is due, and bring the verdicts of the newest listed mail up to date. Slow."""

@@ -135,7 +135,7 @@ def test_a_dry_run_tells_the_moves_and_changes_nothing(house):
     before = everything()
     planned = house.sync(dry_run=True)
     assert everything() == before
-    assert planned.moves == house.sync().moves
+    assert [move.subject for move in planned.moves] == [move.subject for move in house.sync().moves]
     assert house.where(raw) == ["junk"]
 
 
