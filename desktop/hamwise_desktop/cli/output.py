@@ -4,6 +4,8 @@ import io
 import json
 import os
 import sys
+import time
+from argparse import ArgumentParser
 from collections.abc import Iterable, Mapping, Sequence
 
 # Control characters start escape sequences, and the bidirectional overrides reorder what follows them.
@@ -39,6 +41,10 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def local_time(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+
+
 def describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
@@ -47,6 +53,10 @@ def describe(error: Exception) -> str:
 
 def warn(text: str) -> None:
     print(f"hamwise: {safe_lines(text)}", file=sys.stderr)
+
+
+def add_json_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object a line")
 
 
 def print_json(fields: Mapping[str, object]) -> None:

@@ -13,7 +13,7 @@ COMMANDS = {
     "demo": ("window", "Open the window on a throwaway sample mailbox"),
     "account": ("account", "Add, list or remove mail accounts"),
     "sync": ("sync", "Filter every account once"),
-    "watch": ("sync", "Keep filtering, with no window"),
+    "watch": ("watch", "Keep filtering, with no window"),
     "classify": ("classify", "Say whether messages are spam"),
     "explain": ("explain", "Show why a message is spam or not"),
     "learn": ("teach", "Teach the filter that messages are spam or good mail"),
@@ -23,8 +23,10 @@ COMMANDS = {
     "block": ("rules", "Always treat an address or domain as spam"),
     "log": ("activity", "List what was moved and learned"),
     "undo": ("activity", "Take back moves, and what was learned with them"),
-    "status": ("activity", "Show the accounts and how much has been learned"),
-    "resume": ("sync", "Carry on after a pause, or after Hamwise stopped to ask"),
+    "status": ("status", "Show the accounts and how much has been learned"),
+    "pause": ("pausing", "Stop moving mail for now"),
+    "resume": ("pausing", "Move spam again"),
+    "brake": ("pausing", "Answer when Hamwise has stopped to ask before moving mail from people you know"),
     "backup": ("backup", "Save everything but passwords to one file"),
     "restore": ("backup", "Bring back a backup"),
     "evaluate": ("evaluate", "Measure accuracy by replaying a labelled corpus"),
@@ -50,6 +52,7 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
         default=lambda arguments: _module("window").open_window(arguments),
         help="show the version and exit",
     )
+    parser.add_argument("--background", action="store_true", help="start in the tray, where there is one")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, (module, summary) in COMMANDS.items():
         if only in (None, name):
