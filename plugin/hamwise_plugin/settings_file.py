@@ -8,6 +8,7 @@ from typing import Any, Literal, cast, get_args, get_origin
 
 from hamwise_plugin.settings import Settings
 from hamwise_trainer.errors import HamwiseError
+from hamwise_trainer.reading.decoding import decode_text
 
 FORMAT = 1
 _KINDS = {str: "text in double quotes", int: "a whole number", bool: "true or false"}
@@ -23,7 +24,7 @@ def dump_settings(settings: Settings) -> bytes:
 
 def parse_settings(data: bytes, name: str) -> Settings:
     try:
-        values = json.loads(data, object_pairs_hook=_without_repeats)
+        values = json.loads(decode_text(data), object_pairs_hook=_without_repeats)
         if not isinstance(values, dict) or type(version := values.pop("format", None)) is not int:
             raise ValueError('it does not begin with a "format" number')
         if version > FORMAT:
@@ -43,8 +44,6 @@ def _describe(error: Exception) -> str:
         if not error.doc.strip():
             return "it is empty"
         return f"it is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg})"
-    if isinstance(error, UnicodeDecodeError):
-        return "it is not saved as UTF-8"
     return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
 
 
