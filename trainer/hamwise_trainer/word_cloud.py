@@ -41,9 +41,9 @@ def word_cloud(
             mode="RGBA",
             background_color=None,
             color_func=lambda word, **_: colour[word],
-            max_font_size=size[1] // 9,
+            max_font_size=size[1] // 12,
             min_font_size=6,
-            margin=3,
+            margin=5,
             prefer_horizontal=1,
             random_state=0,
         )

@@ -31,7 +31,7 @@ def at_least(lowest: int) -> Callable[[str], int]:
 
 
 def share(text: str) -> float:
-    value = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
+    value = float(text.replace("%", "e-2").replace(",", "."))
     if not 0 < value < 1:
         raise ArgumentTypeError("give a number between 0 and 1, such as 0.3, or a percentage, such as 30%")
     return value

@@ -43,8 +43,8 @@ _ROWS = (
     Model(
         "gaussian-nb",
         "Naive Bayes that fits a bell curve to each word in each class.",
-        "sklearn.naive_bayes:GaussianNB",
-        Preprocessing(),
+        f"{_OURS}:Gaussian",
+        Preprocessing(rank="information"),
     ),
     Model(
         "multinomial-nb",
@@ -57,9 +57,7 @@ _ROWS = (
         "bernoulli-nb",
         "Naive Bayes on the 500 most informative words, phrases and header features.",
         "sklearn.naive_bayes:BernoulliNB",
-        Preprocessing(
-            stem=False, min_count=3, vocabulary=500, rank="information", phrases=True, headers=True
-        ),
+        Preprocessing(min_count=3, vocabulary=500, rank="information", phrases=True, headers=True),
     ),
     Model(
         "decision-tree",
@@ -89,7 +87,7 @@ _ROWS = (
         "linear-svm",
         "Draws the line with the widest margin between the classes.",
         f"{_OURS}:CalibratedSVM",
-        Preprocessing(),
+        Preprocessing(vocabulary=0),
         {"C": 0.1},
         linear=True,
         scaled=True,

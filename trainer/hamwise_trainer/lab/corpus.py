@@ -124,7 +124,7 @@ def _find_inputs(path: Path) -> list[tuple[list[tuple[bool, Source]], bool]]:
 
 def _arrival(items: list[_Item], in_order: bool) -> list[float]:
     if in_order or not items:
-        return np.linspace(0, 1, len(items)).tolist()
+        return list(np.linspace(0, 1, len(items)))
     times = np.array([_time(item.message) for item in items])
     if np.isnan(times).mean() > 0.5:
         return [np.nan] * len(items)

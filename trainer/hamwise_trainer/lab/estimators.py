@@ -5,16 +5,24 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import LinearSVC
 
+from hamwise_trainer.errors import HamwiseError
 from hamwise_trainer.lab.signs import phrases
 from hamwise_trainer.reading.message import Message
 
 Labels = NDArray[np.bool_]
 Scores = NDArray[np.float64]
+
+_LARGEST_DENSE = 200_000_000  # cells, which is 1.6 GB
+# A word never seen in one class has no variance there, and would decide a message alone. This is the
+# variance of a word seen once in 4,000 messages.
+_WORD_VARIANCE_FLOOR = 2.5e-4
 
 
 class Majority:
@@ -44,6 +52,25 @@ class Hamwise:
         """Called once: it closes the filter."""
         with self._filter as spam_filter:
             return np.array([verdict.score for verdict in spam_filter.classify_many(messages)])
+
+
+class Gaussian(GaussianNB):  # type: ignore[misc]
+    """Gaussian naive Bayes that also takes words, which come as a sparse matrix."""
+
+    def fit(self, features: Any, spam: Labels) -> Self:
+        if sparse.issparse(features):
+            if features.shape[0] * features.shape[1] > _LARGEST_DENSE:
+                raise HamwiseError(
+                    f"{features.shape[0]:,} messages by {features.shape[1]:,} words is too much for "
+                    "gaussian-nb. Give a smaller --vocabulary, or choose other models with --model."
+                )
+            features = features.toarray()
+            self.var_smoothing = _WORD_VARIANCE_FLOOR / (features.var(axis=0).max() or 1)
+        super().fit(features, spam)
+        return self
+
+    def predict_log_proba(self, features: Any) -> Any:
+        return super().predict_log_proba(features.toarray() if sparse.issparse(features) else features)
 
 
 class NeuralNet(MLPClassifier):  # type: ignore[misc]

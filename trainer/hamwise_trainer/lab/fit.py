@@ -75,7 +75,8 @@ def write_log(
     write_file(
         log,
         f"Table: {str(source)!r}\n{summary(table, result, split, threshold)}\n"
-        f"Time: {result.seconds:.2f} s, with scikit-learn {sklearn.__version__}\n\nPredictions\n{predictions}",
+        f"Time: {result.seconds:.2f} s, with scikit-learn {sklearn.__version__}\n\n"
+        f"Predictions\n{predictions}",
     )
     write_file(folder / f"{result.model.name}-predictions.tsv", predictions)
     return log

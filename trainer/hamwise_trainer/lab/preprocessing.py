@@ -23,9 +23,11 @@ URL = r"(?:https?://|ftp://|www\.)[^\s<>\"]+"
 ADDRESS = r"\b[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+"
 NUMBER = r"\b\d+(?:[.,]\d+)*\b"
 WORD = r"[^\W_]+"
-_PLAIN = re.compile(WORD)
+_WITH_APOSTROPHE = rf"{WORD}(?:['’]{WORD})?"
+_PLAIN = re.compile(_WITH_APOSTROPHE)
 _NORMALISED = re.compile(
-    rf"(?P<url>{URL})|(?P<address>{ADDRESS})|(?P<number>{NUMBER})|(?P<dollar>\$+)|{WORD}", re.IGNORECASE
+    rf"(?P<url>{URL})|(?P<address>{ADDRESS})|(?P<number>{NUMBER})|(?P<dollar>\$+)|{_WITH_APOSTROPHE}",
+    re.IGNORECASE,
 )
 
 
@@ -46,11 +48,16 @@ def tokeniser(steps: Preprocessing) -> Callable[[str], list[str]]:
         if match.lastgroup:
             return f"<{match.lastgroup}>"
         word = match[0].lower() if steps.lower_case else match[0]
-        if len(word) < 2 or (steps.drop_stop_words and word.lower() in ENGLISH_STOP_WORDS):
+        if len(word) < 2 or (steps.drop_stop_words and _is_stop_word(word.lower())):
             return ""
         return stemmer.stemWord(word) if steps.stem else word
 
     return lambda text: list(filter(None, map(term, pattern.finditer(text))))
+
+
+def _is_stop_word(word: str) -> bool:
+    word = word.replace("’", "'")
+    return word.partition("'")[0] in ENGLISH_STOP_WORDS or word.endswith("n't")
 
 
 class TermCounter:

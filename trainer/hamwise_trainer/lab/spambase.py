@@ -32,7 +32,7 @@ _BESIDE_THE_WORDS = (
 
 
 def read_word_list(path: Path) -> list[str]:
-    """Words or phrases, between line ends, commas, semicolons or tabs. A line that starts with # is a note."""
+    """Words or phrases, between line ends, commas, semicolons or tabs. A line after # is a note."""
     entries = []
     for number, line in enumerate(read_file(path).splitlines(), 1):
         for entry in [] if line.lstrip().startswith("#") else re.split("[,;\t]", line):

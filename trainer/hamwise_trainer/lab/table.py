@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from hamwise_trainer.errors import HamwiseError
 from hamwise_trainer.lab.files import Row, read_rows
 from hamwise_trainer.lab.numerals import read_number
 
-_LABEL_NAMES = ("spam", "is_spam", "label", "class", "category", "target", "prediction")
+_LABEL_NAMES = ("label", "class", "is spam", "target", "prediction", "spam", "category")
 _SPAM_LABELS = {"1", "spam", "junk", "y"}
 _GOOD_LABELS = {"0", "-1", "ham", "good", "n", "not spam", "non-spam", "nonspam", "legitimate"}
 _MISSING = {"", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
@@ -71,7 +72,7 @@ def read_table(path: Path, layout: Layout) -> Table:
     ignored = [_find(columns, name) for name in layout.ignore]
     # A file is often sorted by label, and then its row numbers would give the answer away.
     ignored += [column for column in columns if column not in ignored and _counts_up(column.cells)]
-    features = [column for column in columns if column is not label and column not in ignored]
+    features = [column for column in columns if column not in (label, *ignored) and any(column.cells)]
     if not features:
         raise HamwiseError(f"{path} has no column to learn from besides its label.")
     numeric = [column for column in features if _is_numeric(column.cells)]
@@ -80,6 +81,7 @@ def read_table(path: Path, layout: Layout) -> Table:
     numbers = np.array([_numbers(column, places, decimal) for column in numeric]).reshape(-1, len(rows)).T
     texts = ["\n".join(cells) for cells in zip(*(column.cells for column in textual), strict=True)]
     notes = [
+        f"Read from row {places[0]} to row {places[-1]}",
         f"Label: {label}",
         f"Columns of numbers: {len(numeric)}",
         *(f"Read as text: {column}" for column in textual),
@@ -90,6 +92,10 @@ def read_table(path: Path, layout: Layout) -> Table:
 
 def _quote(cell: str) -> str:
     return repr(cell if len(cell) <= 40 else f"{cell[:40]}…")
+
+
+def _has(cell: str) -> str:
+    return f"has {_quote(cell)}" if cell else "has nothing"
 
 
 def _is_number(cell: str) -> bool:
@@ -159,11 +165,11 @@ def _columns(rows: list[Row], header: list[str]) -> list[_Column]:
         )
     by_column = zip(*(row.cells[:used] for row in rows), strict=True)
     columns = (_Column(at + 1, header[at] if header else "", cells) for at, cells in enumerate(by_column))
-    return [column for column in columns if any(column.cells)]
+    return [column for column in columns if column.name or any(column.cells)]
 
 
 def _plain(name: str) -> str:
-    return " ".join(name.casefold().replace("_", " ").split())
+    return " ".join(normalize("NFKC", name).casefold().replace("_", " ").split()).rstrip(".:")
 
 
 def _find(columns: list[_Column], wanted: str) -> _Column:
@@ -182,17 +188,17 @@ def _find(columns: list[_Column], wanted: str) -> _Column:
 
 
 def _label_column(columns: list[_Column], wanted: str | None) -> _Column:
-    """Unless told: a two-valued column named like a label, or else the last or the first."""
+    """Unless told: a column named like a label, one that says "spam", the last or the first."""
     if wanted:
         return _find(columns, wanted)
-    named = [column for name in _LABEL_NAMES for column in columns if _plain(column.name) == _plain(name)]
-    candidates = [*named, columns[-1], columns[0]]
-    # A label column with a slip in it is still the label column, and the slip is reported.
-    for column in candidates:
-        classes = Counter(map(_class_of, column.cells))
-        if sum(classes[name] for name in _SPAM_LABELS | _GOOD_LABELS) >= 0.9 * len(column.cells):
+    named = [column for name in _LABEL_NAMES for column in columns if _plain(column.name) == name]
+    worded = [column for column in columns if "spam" in map(str.lower, set(column.cells))]
+    for column in (*named, *worded, columns[-1], columns[0]):
+        # With a slip in a few cells it is still the label column, and the slip is reported.
+        commonest = Counter(map(_class_of, column.cells)).most_common(2)
+        if sum(count for _, count in commonest) >= 0.8 * len(column.cells):
             return column
-    return min(candidates, key=lambda column: len(set(column.cells)))
+    raise HamwiseError("No column looks like a label, which has two values. Choose one with --label.")
 
 
 def _class_of(cell: str) -> str:
@@ -209,11 +215,10 @@ def _labels(column: _Column, places: list[int], spam_label: str | None) -> NDArr
     self_evident = known.issuperset(usual)
     for place, cell, name in zip(places, column.cells, classes, strict=True):
         if name not in (known if self_evident else usual):
-            found = f"has {_quote(cell)}" if cell else "is empty"
             raise HamwiseError(
-                f"Row {place} {found} in {column}, where the label should be "
-                f"{' or '.join(map(_quote, usual))}. Correct it, or choose the label column with --label "
-                "(numbers count from 1)."
+                f"Row {place} {_has(cell)} in {column}, where the label should be "
+                f"{' or '.join(map(_quote, usual or ['spam', 'ham']))}. Correct it, or choose the label "
+                "column with --label (numbers count from 1)."
             )
     if not (self_evident or (spam_label and spam_names & set(usual))):
         raise HamwiseError(
@@ -248,10 +253,9 @@ def _numbers(column: _Column, places: list[int], decimal: str) -> list[float]:
     for cell in dict.fromkeys(column.cells):
         value = read_number(cell, decimal)
         if value is None or abs(value) > 1e30:
-            found = f"has {_quote(cell)}" if cell else "is empty"
-            cause = "too large" if value else f"not a number like 1{decimal}5"
+            wanted = "a smaller number" if value else f"a number such as 1{decimal}5"
             raise HamwiseError(
-                f"Row {places[column.cells.index(cell)]} {found} in {column}, which is {cause}. "
+                f"Row {places[column.cells.index(cell)]} {_has(cell)} in {column}, which needs {wanted}. "
                 f"Correct it, delete the row, or leave the column out with --ignore {column.number}."
             )
         values[cell] = value

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.compose import ColumnTransformer
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
@@ -21,7 +21,6 @@ from hamwise_trainer.lab.preprocessing import Features, TermCounter, Vocabulary
 from hamwise_trainer.lab.splits import Rows
 
 _CERTAIN = 1e9  # stands for infinite log-odds, which cannot be ranked or drawn
-_LARGEST_DENSE = 200_000_000  # cells; 1.6 GB, and Gaussian naive Bayes makes copies
 
 
 @dataclass(frozen=True)
@@ -102,7 +101,7 @@ def _pipeline(model: Model, steps: Preprocessing, features: Features, classifier
     terms = len(features.terms)
     # Lengths and counts have long tails, which arcsinh draws in like a logarithm that allows any sign.
     scaling = [FunctionTransformer(np.arcsinh), StandardScaler()] if model.scaled else []
-    numbers = make_pipeline(FunctionTransformer(_dense), *scaling)
+    numbers = make_pipeline(FunctionTransformer(sparse.csr_matrix.toarray), *scaling)
     columns = ColumnTransformer(
         [
             ("terms", Vocabulary(steps) if terms else "drop", slice(0, terms)),
@@ -110,14 +109,4 @@ def _pipeline(model: Model, steps: Preprocessing, features: Features, classifier
         ],
         sparse_threshold=1,
     )
-    dense = FunctionTransformer(_dense) if isinstance(classifier, GaussianNB) else "passthrough"
-    return make_pipeline(columns, dense, classifier)
-
-
-def _dense(matrix: Any) -> Any:
-    if matrix.shape[0] * matrix.shape[1] > _LARGEST_DENSE:
-        raise HamwiseError(
-            f"{matrix.shape[0]:,} messages by {matrix.shape[1]:,} words is too much for gaussian-nb to hold "
-            "in memory. Give a smaller --vocabulary, or choose other models with --model."
-        )
-    return matrix.toarray() if sparse.issparse(matrix) else matrix
+    return make_pipeline(columns, classifier)

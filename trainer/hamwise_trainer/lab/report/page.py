@@ -44,12 +44,13 @@ def render(study: Study, threshold: float = 0.5) -> str:
     good = len(study.corpus.spam) - spam
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy"
+ content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Hamwise lab report</title><style>{STYLE}{switches}</style></head>
 <body><main><header><div><div class="quiet">Hamwise lab report</div><h1>How to catch spam</h1>
-<p class="lead">Take <b class="good">{good:,} good messages</b> and <b class="spam">{spam:,} spam</b>. Let each
-model study some of them, then test it on mail that it has never seen ({study.split}).</p>
+<p class="lead">Take <b class="good">{good:,} good messages</b> and <b class="spam">{spam:,} spam</b>.
+Let each model study some of them, then test it on mail that it has never seen ({study.split}).</p>
 <nav>{links}</nav></div>
 {_image(plots.donut(good, spam), f"Donut chart: {good:,} good messages and {spam:,} spam")}</header>
 {body}</main></body></html>
@@ -119,15 +120,15 @@ def _clouds(study: Study) -> str:
         description = f"Word cloud of {name}: {', '.join(word for word, _ in words[:10])}"
         image = _image(word_cloud(dict(words), colours), description, "png")
         cards.append(f'<div class="card"><h3 class="{style}">Typical of {name}</h3>{image}</div>')
-    return f"""<p>The larger a word, the more often it turns up in one class than in the other. Look for words
-that only reveal where or when this mail was collected: a model will lean on those too.</p>
+    return f"""<p>The larger a word, the more often it turns up in one class than in the other. Look for
+words that only reveal where or when this mail was collected: a model will lean on those too.</p>
 <div class="pair">{"".join(cards)}</div>"""
 
 
 def _roc(study: Study) -> str:
-    return f"""<p>Each ROC curve follows one model as its threshold slides from “never say spam” to “always”.
-The best place is the top left corner: all spam caught and nothing lost. The left of the scale is stretched,
-because that is where you would want your own filter.</p>
+    return f"""<p>Each ROC curve follows one model as its threshold slides from “never say spam” to
+“always”. The best place is the top left corner: all spam caught and nothing lost. The left of the scale is
+stretched, because that is where you would want your own filter.</p>
 <div class="card">{_image(plots.roc_curves(study.results), "ROC curves")}</div>"""
 
 
@@ -136,7 +137,8 @@ def _bayes(study: Study) -> str:
     return f"""<div class="aside">
 <div class="card">{_image(chart, "Naive Bayes's two log-likelihoods, with the decision boundary")}</div>
 <div><p>Imagine two bags of words, one filled from spam and one from good mail. For each message, multinomial
-naive Bayes asks how likely its words are to be drawn from each bag, allowing for how common each class is.</p>
+naive Bayes asks how likely its words are to be drawn from each bag, allowing for how common each class
+is.</p>
 <p>Every dot is a test message, placed by the logarithms of the two answers. The likelier bag wins, so the
 boundary is the diagonal. A dot on the wrong side of it is a mistake.</p>
 <p>Each word makes a message less likely under both bags, so long messages drift to the bottom left. The
@@ -148,8 +150,8 @@ def _predictors(study: Study) -> str:
     cards = []
     for (style, name), words in zip(_CLASSES, strongest(study.predictors, 15), strict=True):
         rows = "".join(
-            f'<tr><td>{_mail(word)}</td><td><div class="bar {style}" style="width: {abs(weight) / largest:.0%}">'
-            f"</div></td><td>{weight:+.2f}</td></tr>"
+            f'<tr><td>{_mail(word, 24)}</td><td><div class="bar {style}" '
+            f'style="width: {abs(weight) / largest:.0%}"></div></td><td>{weight:+.2f}</td></tr>'
             for word, weight in words
         )
         cards.append(
@@ -157,7 +159,8 @@ def _predictors(study: Study) -> str:
             f'<table class="bars">{rows}</table></div>'
         )
     return f"""<p>Logistic regression gives each word a weight, adds up the weights of the words in a message,
-and says “spam” if the total is above zero. A weight of +0.7 doubles the odds.</p>
+and says “spam” if the total is above zero. A weight of +0.7 doubles the odds. Measurements marked
+“shape” are weighed per standard deviation.</p>
 <div class="pair">{"".join(cards)}</div>"""
 
 
@@ -169,8 +172,8 @@ def _curves(study: Study) -> str:
             ("Error against vocabulary size", study.by_vocabulary_size, "Words kept"),
         )
     )
-    return f"""<p>A curve that is still falling at its right end would gain from more mail, or from more words.
-One that has gone flat needs a better idea instead. Errors are counted at a threshold of 50%.</p>
+    return f"""<p>A curve that is still falling at its right end would gain from more mail, or from more
+words. One that has gone flat needs a better idea instead. Errors are counted at a threshold of 50%.</p>
 <div class="pair">{cards}</div>"""
 
 
@@ -203,9 +206,9 @@ def _cells(texts: Iterable[str]) -> str:
     return "".join(f"<td>{text}</td>" for text in texts)
 
 
-def _mail(text: str) -> str:
-    shown = "".join(character if character.isprintable() else " " for character in text[:120])
-    return f'<span class="mail">{escape(shown)}{"…" * (len(text) > 120)}</span>'
+def _mail(text: str, longest: int = 120) -> str:
+    shown = "".join(character if character.isprintable() else " " for character in text[:longest])
+    return f'<span class="mail">{escape(shown)}{"…" * (len(text) > longest)}</span>'
 
 
 def _image(data: bytes, description: str, kind: str = "svg+xml") -> str:

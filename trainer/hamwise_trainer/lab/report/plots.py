@@ -67,9 +67,8 @@ def likelihoods(log_likelihoods: NDArray[np.float64], spam: NDArray[np.bool_]) -
     low = min(float(np.quantile(log_likelihoods.min(axis=1), 0.25)), -1)
     step = 1 + len(spam) // 2500
     for rows, colour, name in ((~spam, GOOD, "good mail"), (spam, SPAM, "spam")):
-        axes.scatter(
-            *log_likelihoods[rows][::step].T, s=11, color=colour, alpha=0.55, linewidths=0, label=name
-        )
+        as_good, as_spam = log_likelihoods[rows][::step].T
+        axes.scatter(as_good, as_spam, s=11, color=colour, alpha=0.55, linewidths=0, label=name)
     axes.plot([low, 0], [low, 0], color=INK, linewidth=1, linestyle="--", label="decision boundary")
     axes.fill_between([low, 0], [low, 0], 0, color=SPAM, alpha=0.05, linewidth=0)
     axes.text(0.04, 0.94, "called spam", transform=axes.transAxes, color=SPAM, size=12)
@@ -82,7 +81,7 @@ def likelihoods(log_likelihoods: NDArray[np.float64], spam: NDArray[np.bool_]) -
 def error_curves(curves: Curves, across: str) -> bytes:
     axes = _axes(across, "Errors on the test messages", width=5.2)
     for name, points in curves.items():
-        _line(axes, name, *np.array(points).T, marker="o")
+        _line(axes, name, np.array(points)[:, 0], np.array(points)[:, 1], marker="o")
     axes.set_xscale("log")
     axes.set_xticks(sorted({size for points in curves.values() for size, _ in points}))
     axes.xaxis.set_major_formatter(_WHOLE_NUMBER)

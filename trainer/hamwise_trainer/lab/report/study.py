@@ -75,7 +75,7 @@ def study(
 
 
 def _growing_samples(train: Rows, spam: NDArray[np.bool_]) -> list[Rows]:
-    """The training part, its first third, that one's first third and so on, with the classes in proportion."""
+    """The training part, a third of it, a ninth and so on, with the classes in proportion."""
     place_in_class = np.where(spam, spam.cumsum() / spam.sum(), (~spam).cumsum() / (~spam).sum())
     shares = [3.0**-power for power in range(5, 0, -1)]
     smaller = [share for share in shares if share * np.bincount(spam).min() >= 2 * FEWEST_TO_TRAIN]

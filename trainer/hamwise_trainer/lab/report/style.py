@@ -22,7 +22,8 @@ small, .quiet { color: #5f6470; font-size: 14px; font-weight: 400; }
 .lead { font-size: 20px; }
 .spam { color: var(--spam); }
 .good { color: var(--good); }
-.card { background: #fff; border: 1px solid var(--line); border-radius: 12px; padding: 20px; overflow-x: auto; }
+.card { background: #fff; border: 1px solid var(--line); border-radius: 12px; padding: 20px;
+  overflow-x: auto; }
 .pair { display: grid; grid-template-columns: 1fr 1fr; gap: 16px; }
 .aside { display: grid; grid-template-columns: 3fr 2fr; gap: 28px; align-items: center; }
 table { width: 100%; border-collapse: collapse; font-size: 15px; font-variant-numeric: tabular-nums; }
@@ -35,9 +36,10 @@ thead th { color: #5f6470; font-size: 13px; vertical-align: bottom; line-height:
 .mail { unicode-bidi: isolate; overflow-wrap: anywhere; }
 .dot { display: inline-block; width: 10px; height: 10px; border-radius: 50%; margin-right: 7px; }
 .bars td { padding: 3px 6px; }
-.bars td:nth-child(2) { width: 48%; }
+.bars td:nth-child(2) { width: 40%; }
 .bar { height: 14px; border-radius: 3px; background: currentColor; }
-.matrices { display: grid; grid-template-columns: repeat(auto-fill, minmax(190px, 1fr)); gap: 12px; margin: 16px 0; }
+.matrices { display: grid; grid-template-columns: repeat(auto-fill, minmax(190px, 1fr)); gap: 12px;
+  margin: 16px 0; }
 .matrices .card { padding: 12px; }
 .matrices table { table-layout: fixed; border-collapse: separate; border-spacing: 3px; }
 .matrices td { text-align: center; border-radius: 6px; padding: 7px 0; font-size: 18px; font-weight: 600; }
