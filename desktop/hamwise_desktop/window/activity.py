@@ -3,14 +3,12 @@
 from datetime import date
 from itertools import groupby
 
-from PySide6.QtWidgets import QStackedLayout
-
 from hamwise_desktop.window.review.correcting import report_undone, undo
 from hamwise_desktop.window.review.reader import Reader
 from hamwise_desktop.window.review.split import split
 from hamwise_desktop.window.screen import Screen
 from hamwise_desktop.window.session import Session
-from hamwise_desktop.window.widgets import Button, EmptyState, Label, column, confirm, panel
+from hamwise_desktop.window.widgets import Button, Label, column, confirm, panel
 from hamwise_desktop.window.widgets.lines import Line, LineList
 from hamwise_desktop.window.words import clock, day_name
 from hamwise_plugin.reason import percent
@@ -34,16 +32,12 @@ class ActivityScreen(Screen):
         self.list.selectionModel().currentChanged.connect(self._show_current)
         self._older = Button("Show older", self._show_older, kind="quiet")
         self._older.hide()
-        self._body = QStackedLayout()
-        self._body.addWidget(panel(column(self.list, self._older, spacing=0)))
-        self._body.addWidget(
-            EmptyState("activity", "Nothing has happened yet", "Every move and correction is listed here.")
-        )
+        body = panel(column(self.list, self._older, spacing=0))
         self.undo = Button("Undo", self._undo, icon="undo")
         self.undo_day = Button("Undo this day…", self._undo_day)
         self.reader = Reader(session, self.undo, self.undo_day)
         about = Label("Every move and correction. Undo takes back both.", "caption", wrap=True)
-        self.setLayout(split(column(Label("Activity", "title"), about, spacing=2), self._body, self.reader))
+        self.setLayout(split(column(Label("Activity", "title"), about, spacing=2), body, self.reader))
         self.setFocusProxy(self.list)
         self._show_current()
 
@@ -66,10 +60,10 @@ class ActivityScreen(Screen):
             self.items += [day, *group]
         self.list.reset_lines(len(self.items))
         self._older.setVisible(len(entries) == self._limit)
-        self._body.setCurrentIndex(0 if entries else 1)
         keys = [_key(item) for item in self.items]
         for number, key in enumerate(keys):
-            self.list.setRowHeight(number, 32 if isinstance(key, date) else self.list.line_height)
+            if isinstance(key, date):
+                self.list.setRowHeight(number, 32)
         self.list.setAutoScroll(False)
         self.list.choose(keys.index(before) if before in keys else 1)
         self.list.setAutoScroll(True)
@@ -87,7 +81,7 @@ class ActivityScreen(Screen):
             )
         else:
             self.reader.show_nothing(
-                "activity", "Nothing selected", "Choose a line to see the message and why."
+                "activity", "Nothing has happened yet", "Moves and corrections will be listed here."
             )
 
     def _undoable_on(self, day: date) -> list[Entry]:

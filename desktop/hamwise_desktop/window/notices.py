@@ -50,7 +50,9 @@ class Notices(QFrame):
 
     def _look_for_doubtful(self) -> None:
         if self._reminder_due():
-            self._session.queries.run(self, lambda engine: doubtful(engine.db), self._found_doubtful)
+            self._session.queries.run(
+                self, lambda engine: doubtful(engine.db), self._found_doubtful, self._session.fail
+            )
 
     def _reminder_due(self) -> bool:
         return time.time() - self._session.settings.reminded_at >= WEEK
@@ -62,6 +64,8 @@ class Notices(QFrame):
     def _update(self) -> None:
         session = self._session
         notices = [notice for status in session.statuses if (notice := self._about(status))]
+        if session.problem:
+            notices = [Notice("data", session.problem, "warning", actions=(("Try again", session.refresh),))]
         if session.settings.paused:
             text = "Filtering is paused. New spam stays in your Inbox."
             notices.append(

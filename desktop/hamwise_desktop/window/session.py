@@ -12,6 +12,7 @@ from hamwise_desktop.window.widgets.toast import Action
 from hamwise_plugin.accounts import Secrets
 from hamwise_plugin.engine import Engine
 from hamwise_plugin.home import Home
+from hamwise_plugin.review import lists
 from hamwise_plugin.settings import Settings
 from hamwise_plugin.state.values import Status
 
@@ -38,6 +39,7 @@ class Session(QObject):
         self.home, self.secrets, self.demo = home, secrets, demo
         self.settings = home.settings()
         self.introducing = False  # the first run is showing, and speaks for a held account itself
+        self.problem = ""  # why the user's data cannot be read, for as long as that lasts
         self.statuses: list[Status] = []
         self.progress: dict[str, tuple[int, int]] = {}  # by address: done and total of a long pass
 
@@ -51,9 +53,10 @@ class Session(QObject):
         self.watchers.reported.connect(self._reported)
         self.watchers.progressed.connect(self._progressed)
         self._watching = False
+        self._glanced: object = None
         self._finished.connect(self._call)
         self._poll = QTimer(self, interval=_POLL_MS)
-        self._poll.timeout.connect(self._read_status)
+        self._poll.timeout.connect(self._glance)
         self._gather = QTimer(self, interval=_GATHER_MS, singleShot=True)
         self._gather.timeout.connect(self.refresh)
 
@@ -120,6 +123,11 @@ class Session(QObject):
         """Show a toast. An action is a button's name and what it does."""
         self.said.emit(text, actions)
 
+    def fail(self, problem: str) -> None:
+        """Report that the data cannot be read. It is shown until it can be."""
+        self.problem = problem
+        self.status_changed.emit()
+
     def go(self, screen: str) -> None:
         self.went.emit(screen)
 
@@ -145,11 +153,24 @@ class Session(QObject):
     def _call(self, callback: Callable[[], object]) -> None:
         callback()
 
+    def _glance(self) -> None:
+        def compare(seen: object) -> None:
+            before, self._glanced = self._glanced, seen
+            if seen != before or self.problem:
+                self.refresh()
+
+        self.queries.run(
+            self, lambda engine: (self.home.settings(), lists.version(engine.db)), compare, self.fail
+        )
+
     def _read_status(self) -> None:
-        self.queries.run(self, lambda engine: (self.home.settings(), engine.status()), self._show_status)
+        self.queries.run(
+            self, lambda engine: (self.home.settings(), engine.status()), self._show_status, self.fail
+        )
 
     def _show_status(self, found: tuple[Settings, list[Status]]) -> None:
-        different = found != (self.settings, self.statuses)
+        different = found != (self.settings, self.statuses) or self.problem
+        self.problem = ""
         self.settings, self.statuses = found
         if self._watching:
             self.watchers.follow([account.address for account in self.settings.accounts])

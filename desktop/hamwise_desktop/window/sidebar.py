@@ -89,7 +89,9 @@ class Sidebar(QFrame):
         self._session.go(name)
 
     def _count(self) -> None:
-        self._session.queries.run(self, lambda engine: lists.counts(engine.db), self._show_counts)
+        self._session.queries.run(
+            self, lambda engine: lists.counts(engine.db), self._show_counts, self._session.fail
+        )
 
     def _show_counts(self, counts: dict[lists.View, int]) -> None:
         for view, count in counts.items():

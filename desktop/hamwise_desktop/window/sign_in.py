@@ -55,7 +55,7 @@ class SignInDialog(Dialog):
         self.problem.show()
         self.password.selectAll()
         self.password.setFocus()
-        self.adjustSize()
+        self.refit()
 
 
 def _advice(account: Account) -> str:

@@ -37,6 +37,7 @@ class TaughtDialog(Dialog):
         self.relabel = Button("Mark as spam", self._relabel)
         self.forget = Button("Forget…", self._forget)
         self._parts: tuple[QWidget, ...] = (self.list, rule(), self._excerpt, self.relabel, self.forget)
+        part: QWidget
         for part in self._parts[:3]:
             self.body.addWidget(part)
         self.buttons.insertWidget(0, self.relabel)
@@ -78,7 +79,7 @@ class TaughtDialog(Dialog):
             self.list.setFocus()
         else:
             self.summary.setText("None of your mail has taught this word. Hamwise knew it from the start.")
-        self.adjustSize()
+        self.refit()
 
     def _show_current(self) -> None:
         if self.list.current >= 0:
@@ -132,4 +133,7 @@ def _excerpt(text: str, word: str) -> str:
     text = " ".join(text.split())
     at = max(text.lower().find(word.lower()), 0)
     start, end = max(at - _AROUND, 0), at + len(word) + _AROUND
-    return f"{'…' if start else ''}{text[start:end]}{'…' if end < len(text) else ''}"
+    excerpt = text[start:end]
+    if start:
+        excerpt = "…" + excerpt.split(" ", 1)[-1]
+    return excerpt.rsplit(" ", 1)[0] + "…" if end < len(text) else excerpt

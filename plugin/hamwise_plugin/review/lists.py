@@ -90,6 +90,11 @@ def counts(db: sqlite3.Connection) -> dict[View, int]:
     return dict(zip(VIEWS, db.execute(f"SELECT {sums} FROM messages").fetchone(), strict=True))
 
 
+def version(db: sqlite3.Connection) -> int:
+    """A number that changes when any other connection has written."""
+    return int(db.execute("PRAGMA data_version").fetchone()[0])
+
+
 def _any_case(word: str) -> str:
     """A GLOB pattern that finds the word in any letter case. LIKE knows only the cases of ASCII."""
     classes = []

@@ -24,6 +24,8 @@ def line_for(row: Row) -> Line:
         return Line(title, subject, "warning" if row.problem else "mail", when=when, spoken="Not judged")
     tone = TONES[verdict.label]
     badge = "" if verdict.label == "ham" else percent(verdict.probability).replace("over ", ">")
+    if row.user_label:
+        badge = "You said so"
     return Line(title, subject, tone, tone, when, badge, spoken=VERDICT_NAMES[verdict.label])
 
 
@@ -76,7 +78,7 @@ class MessageList(LineList):
 
     def _failed(self, text: str) -> None:
         self._loading = False
-        self._session.say(text)
+        self._session.fail(text)
 
     def _show(self, found: tuple[list[int], dict[int, Row]]) -> None:
         self._loading = False

@@ -41,7 +41,7 @@ class Reader(QFrame):
         self.view.word_chosen.connect(lambda word: TaughtDialog(self, session, word).open())
         self.empty = EmptyState()
         self.note = Note()
-        self._notes = panel(column(self.note, margins=(16, 10, 16, 10)))
+        self._notes = panel(column(self.note, margins=(16, 10, 16, 10)), "notices")
         self.where = ElidedLabel(role="caption")
         self.details = Button("Details", self._show_details, kind="quiet", icon="info", icon_only=True)
         self.toolbar = row(*buttons, 6, self.where, self.details, margins=(16, 11, 12, 11), grow=self.where)

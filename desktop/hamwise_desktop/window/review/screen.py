@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QActionGroup, QKeySequence, QShortcut
-from PySide6.QtWidgets import QLineEdit, QMenu, QStackedLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from hamwise_desktop.window import icons
 from hamwise_desktop.window.review.correcting import correct
@@ -15,7 +15,7 @@ from hamwise_desktop.window.review.split import split
 from hamwise_desktop.window.review.views import ORDERS, VIEWS
 from hamwise_desktop.window.screen import Screen
 from hamwise_desktop.window.session import Session
-from hamwise_desktop.window.widgets import Button, EmptyState, Label, column, row
+from hamwise_desktop.window.widgets import Button, Label, column, row
 from hamwise_desktop.window.words import messages
 from hamwise_plugin import rules
 from hamwise_plugin.review.lists import Order, View
@@ -37,10 +37,6 @@ class ReviewScreen(Screen):
         self.list.chosen.connect(self._show_selection)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.customContextMenuRequested.connect(self._show_menu)
-        self.empty = EmptyState()
-        self._body = QStackedLayout()
-        self._body.addWidget(self.list)
-        self._body.addWidget(self.empty)
 
         self.not_spam = Button("Not spam", partial(self._correct, False), icon="good", tone="good")
         self.spam = Button("Spam", partial(self._correct, True), icon="spam", tone="spam")
@@ -62,15 +58,16 @@ class ReviewScreen(Screen):
             row(self.search, self.sort, spacing=4),
             spacing=2,
         )
-        self.setLayout(split(head, self._body, self.reader))
+        self.setLayout(split(head, self.list, self.reader))
         self.setFocusProxy(self.list)
         self._bind_keys()
-        self._show_selection()
+        self.reader.show_nothing("mail", "Opening…", "")
         self._never_loaded = True
 
     def refresh(self) -> None:
         self.list.reload()
-        self._show_selection()
+        if self.list.selected():
+            self._show_selection()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
@@ -111,19 +108,11 @@ class ReviewScreen(Screen):
         self.list.rearrange(order, self.list.search)
 
     def _loaded(self) -> None:
-        if self.list.search.strip():
-            self.empty.set("search", "No matches", "No sender or subject in this list has those words.")
-        else:
-            self.empty.set(self._wording.icon, self._wording.empty_title, self._wording.empty_text)
-        had_focus = self.list.hasFocus()
-        self._body.setCurrentWidget(self.list if self.list.ids else self.empty)
-        if had_focus and not self.list.ids:
-            self.empty.setFocus()  # not the search field, where the next shortcut would be typed
-        elif self.list.ids and self.empty.hasFocus():
-            self.list.setFocus()
         if self.list.ids and self._never_loaded:
             self._never_loaded = False
             self.list.choose(0)
+        elif not self.list.selected():
+            self._show_selection()
 
     def _show_selection(self) -> None:
         ids = self.list.selected()
@@ -136,11 +125,24 @@ class ReviewScreen(Screen):
                 "copies", f"{messages(len(ids))} selected", "Mark them all at once, above."
             )
         else:
-            self.reader.show_nothing(
-                "mail", "No message selected", "Choose one to see why it looks like spam or like good mail."
+            self.reader.show_nothing(*self._why_nothing())
+
+    def _why_nothing(self) -> tuple[str, str, str]:
+        if self.list.ids:
+            return (
+                "mail",
+                "No message selected",
+                "Choose one to see why it looks like spam or like good mail.",
             )
+        if self.list.search.strip():
+            return "search", "No matches", "No sender or subject in this list has those words."
+        if any(status.condition == "learning" for status in self.session.statuses):
+            return "refresh", "Learning from your mail", "This takes about a minute, and nothing is moved."
+        return self._wording.icon, self._wording.empty_title, self._wording.empty_text
 
     def _correct(self, spam: bool) -> None:
+        if not self.list.selected():
+            return
         stays = self._view == ("junk" if spam else "inbox")
         move_on = self.list.setFocus if stays else self.list.step_past_selection
         correct(self, self.session, self.list.selected(), spam=spam, then=move_on)

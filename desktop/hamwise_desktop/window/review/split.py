@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLayout, QSplitter, QWidget
 from hamwise_desktop.window.widgets import column, panel
 
 
-def split(head: QLayout, body: QLayout, reader: QWidget) -> QLayout:
+def split(head: QLayout, body: QWidget, reader: QWidget) -> QLayout:
     head.setContentsMargins(18, 16, 12, 10)
     left = panel(column(head, body, spacing=0, grow=body), "surface")
     left.setMinimumWidth(270)

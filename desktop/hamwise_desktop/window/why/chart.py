@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 
 from hamwise_desktop.window.theme import TONES, color, font
 from hamwise_desktop.window.widgets import tooltip
-from hamwise_plugin.reason import percent
-from hamwise_trainer.verdict import Explanation, Verdict
+from hamwise_plugin.reason import is_everyday, percent
+from hamwise_trainer.verdict import Clue, Explanation, Verdict
 
 _NAMED_CLUES = 8
 
@@ -29,14 +29,17 @@ class Step:
 
 def steps(explanation: Explanation) -> list[Step]:
     total = sum(clue.weight for clue in explanation.clues if clue.kind == "prior")
-    clues = [clue for clue in explanation.clues if clue.kind != "prior"]
+    clues = [clue for clue in explanation.clues if clue.kind != "prior" and not is_everyday(clue)]
+    if everyday := [clue.weight for clue in explanation.clues if is_everyday(clue)]:
+        clues.append(Clue("Everyday words, together", sum(everyday), kind="shape"))
+        clues.sort(key=lambda clue: -abs(clue.weight))
     result = [Step("Before reading it", total, total, tone="muted")]
     for clue in clues[:_NAMED_CLUES]:
         word = clue.name if clue.kind == "word" else ""
         result.append(Step(f"“\u2068{word}\u2069”" if word else clue.name, total, total + clue.weight, word))
         total += clue.weight
     if rest := clues[_NAMED_CLUES:]:
-        name = f"{len(rest):,} smaller clues" if len(rest) > 1 else "1 smaller clue"
+        name = f"{len(rest):,} smaller clues, together" if len(rest) > 1 else "1 smaller clue"
         result.append(Step(name, total, total + sum(clue.weight for clue in rest)))
     verdict = explanation.verdict
     return [*result, Step("Chance of spam", verdict.score, verdict.score, tone=TONES[verdict.label])]

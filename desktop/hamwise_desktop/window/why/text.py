@@ -9,14 +9,15 @@ from PySide6.QtWidgets import QTextBrowser
 from hamwise_desktop.window.theme import color, font
 from hamwise_desktop.window.why.links import ask_to_open, destination
 from hamwise_desktop.window.widgets import tooltip
+from hamwise_plugin.reason import is_everyday
 from hamwise_trainer.reading.message import Message
 from hamwise_trainer.verdict import Clue, Explanation
 
 WORD = QTextFormat.Property.UserProperty  # on tinted text: the name of its clue
 
 # A tint on every word would say nothing, so only the strongest are tinted, and none far below the first.
-_MOST_TINTED = 40
-_FAINTEST_SHARE = 0.12
+_MOST_TINTED = 24
+_FAINTEST_SHARE = 0.2
 _MOST_LINKS = 50
 
 
@@ -103,7 +104,8 @@ Span = tuple[int, int, QTextCharFormat]
 
 def _tinted_spans(explanation: Explanation) -> list[Span]:
     """In the order of the text. Where clues overlap, the stronger has the place."""
-    clues = [clue for clue in explanation.clues if clue.spans and clue.weight][:_MOST_TINTED]
+    clues = [clue for clue in explanation.clues if clue.spans and clue.weight and not is_everyday(clue)]
+    clues = clues[:_MOST_TINTED]
     strongest = max((abs(clue.weight) for clue in clues), default=1.0)
     taken = bytearray(len(explanation.text))
     spans = []

@@ -32,6 +32,8 @@ class ExplanationView(QFrame):
         good, spam = Label("← Good", "section"), Label("Spam →", "section")
         restyle(good, tone="good")
         restyle(spam, tone="spam")
+        self.hint = Label("Click a word to see which of your mail taught it.", "caption", wrap=True)
+        self.hint.setContentsMargins(8, 4, 8, 8)
         summary = column(
             row(self._icon, column(self.verdict, self._chance, spacing=0), STRETCH, spacing=12),
             self.reason,
@@ -42,7 +44,8 @@ class ExplanationView(QFrame):
             margins=(8, 0, 8, 0),
         )
         self._aside = panel(
-            column(summary, self.chart, spacing=4, margins=(12, 22, 12, 8), grow=self.chart), "aside"
+            column(summary, self.chart, self.hint, spacing=4, margins=(12, 22, 12, 8), grow=self.chart),
+            "aside",
         )
         self.setProperty("role", "surface")
         self.setLayout(row(self.text, self._aside, spacing=0, grow=self.text))

@@ -24,6 +24,12 @@ class Dialog(QDialog):
         heading = Label(title, "heading", wrap=True)
         self.setLayout(column(heading, self.body, 8, self.buttons, spacing=12, margins=24, grow=self.body))
 
+    def refit(self) -> None:
+        """Take the size that the content now needs, in the middle of the window."""
+        self.adjustSize()
+        if parent := self.parentWidget():
+            self.move(self.pos() + parent.geometry().center() - self.geometry().center())
+
 
 def confirm(
     parent: QWidget, title: str, text: str, action: str, then: Callable[[], object], *, danger: bool = False

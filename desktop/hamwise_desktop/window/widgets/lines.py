@@ -11,7 +11,7 @@ from PySide6.QtCore import (
     QRect,
     Qt,
 )
-from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtGui import QFocusEvent, QFont, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from hamwise_desktop.window.icons import paint_icon
@@ -99,6 +99,12 @@ class LineList(QTableView):
         self.updateGeometries()
         self.verticalScrollBar().setValue(position)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
     def keyboardSearch(self, search: str) -> None:
         """Letters are shortcuts here."""
 
@@ -130,7 +136,9 @@ class _LinePainter(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         if state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
-            painter.setBrush(color("selected" if state & QStyle.StateFlag.State_Selected else "sidebar"))
+            focused = self._view.window().focusWidget() is self._view
+            selected = "selected" if focused else "hover"
+            painter.setBrush(color(selected if state & QStyle.StateFlag.State_Selected else "canvas"))
             painter.drawRoundedRect(box, 9, 9)
         if line.icon:
             _paint_line(painter, box, line)
