@@ -60,3 +60,11 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "It did not happen in time"
         time.sleep(0.05)
     return value
+
+
+def write_mbox(path, messages):
+    """No line of the messages may begin with "From "."""
+    with path.open("wb") as file:
+        for raw in messages:
+            file.write(b"From - Mon Jan  4 09:00:00 2027\n" + raw.replace(b"\r\n", b"\n") + b"\n")
+    return path

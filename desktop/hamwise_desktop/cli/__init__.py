@@ -1,8 +1,10 @@
 """The `hamwise` command: runs one subcommand and turns its failure into a sentence."""
 
+import gc
 import os
 import sqlite3
 import sys
+from argparse import Namespace
 
 from hamwise_desktop.cli.output import describe, prepare_streams, warn
 from hamwise_desktop.cli.parser import build_parser
@@ -17,10 +19,9 @@ def main() -> int:
     # The filter's vectors are too short for BLAS threads, and starting them delays numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
-    words = sys.argv[1:]
     try:
         try:
-            arguments = build_parser(only=words[0] if words else "").parse_args(words)
+            arguments = _parse(sys.argv[1:])
             return arguments.run(arguments) or 0
         finally:
             sys.stdout.flush()
@@ -34,6 +35,15 @@ def main() -> int:
         _discard_output()
         warn(describe(error))
         return 1
+
+
+def _parse(words: list[str]) -> Namespace:
+    """This imports the command. Modules are never garbage, so the collector is kept from searching them."""
+    gc.disable()
+    parser = build_parser(only=words[0] if words else "")
+    gc.freeze()
+    gc.enable()
+    return parser.parse_args(words)
 
 
 def _discard_output() -> None:

@@ -18,9 +18,9 @@ _NO_WRAPPING = 10_000  # columns
 
 def prepare_streams() -> None:
     """Lets any text be printed in any locale, in blocks unless a person is watching."""
-    for name in ("stdout", "stderr"):
+    for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # a windowed program on Windows has no streams
-            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: PTH123, SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(
             errors="backslashreplace", write_through=False, line_buffering=sys.stdout.isatty()

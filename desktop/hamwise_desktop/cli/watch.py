@@ -1,6 +1,7 @@
 """`watch`: a watcher for each account, until a signal ends it."""
 
 import signal
+import sys
 import threading
 import time
 from argparse import ArgumentParser, Namespace
@@ -28,7 +29,8 @@ def define_watch(parser: ArgumentParser) -> None:
 
 
 def watch(arguments: Namespace) -> int:
-    home, secrets = Home.default(), Secrets(ask_password)
+    # A service manager's pipe may stay open and silent, so only a terminal is asked for a password.
+    home, secrets = Home.default(), Secrets(ask_password if sys.stdin.isatty() else None)
     if not (accounts := home.settings().accounts):
         raise HamwiseError(NO_ACCOUNTS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
