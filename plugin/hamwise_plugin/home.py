@@ -70,7 +70,6 @@ class Home:
                 with filelock.FileLock(self.folder / "settings.lock", timeout=_LOCK_SECONDS, mode=0o600):
                     settings = change(self.settings())
                     data = dump_settings(settings)
-                    parse_settings(data, "The changed settings")  # never write what cannot be read back
                     with replacing(self.settings_path) as file:
                         file.write(data)
             except filelock.Timeout as error:

@@ -3,6 +3,7 @@
 import difflib
 import json
 from dataclasses import MISSING, asdict, fields, is_dataclass
+from pathlib import PureWindowsPath
 from types import UnionType
 from typing import Any, Literal, cast, get_args, get_origin
 
@@ -19,24 +20,28 @@ class BadSettings(HamwiseError):
 
 
 def dump_settings(settings: Settings) -> bytes:
-    return (json.dumps({"format": FORMAT, **asdict(settings)}, indent=2) + "\n").encode()
+    """Refuses what could not be read back."""
+    text = json.dumps({"format": FORMAT, **asdict(settings)}, indent=2) + "\n"
+    try:
+        _checked(json.loads(text))
+    except ValueError as error:
+        raise HamwiseError(f"That was not saved: {error}.") from error
+    return text.encode()
 
 
 def parse_settings(data: bytes, name: str) -> Settings:
     try:
         values = json.loads(decode_text(data), object_pairs_hook=_without_repeats)
-        if not isinstance(values, dict) or type(version := values.pop("format", None)) is not int:
+        if not isinstance(values, dict) or type(version := values.get("format")) is not int:
             raise ValueError('it does not begin with a "format" number')
         if version > FORMAT:
             raise BadSettings(f"{name} was written by a newer Hamwise. Update Hamwise to use it.")
-        settings = cast(Settings, _build(Settings, values, "settings"))
-        _check_accounts(settings)
+        return _checked(values)
     except (ValueError, RecursionError) as error:
         raise BadSettings(
             f"{name} cannot be read: {_describe(error)}. Correct it, restore a backup, or move it away to "
             "start with fresh settings."
         ) from error
-    return settings
 
 
 def _describe(error: Exception) -> str:
@@ -90,9 +95,17 @@ def _build_dataclass(kind: Any, values: Any, where: str) -> Any:
     return kind(**{name: _build(known[name].type, values[name], f"{where}.{name}") for name in values})
 
 
-def _check_accounts(settings: Settings) -> None:
+def _checked(values: dict[str, Any]) -> Settings:
+    del values["format"]
+    settings = cast(Settings, _build(Settings, values, "settings"))
     for account in settings.accounts:
         if settings.find_account(account.address) is not account:
             raise ValueError(f"the account {account.address!r} is listed twice or has spaces around it")
         if not 0 < account.port < 65536:
             raise ValueError(f"the port of {account.address!r} must be from 1 to 65535")
+        junk = PureWindowsPath(account.junk_folder)  # which knows both kinds of slash
+        if account.maildir and (junk.anchor or ".." in junk.parts):
+            raise ValueError(f"the junk folder of {account.address!r} must be a folder inside its Maildir")
+        if account.junk_folder.strip().lower() == "inbox":
+            raise ValueError(f"the junk folder of {account.address!r} cannot be Inbox")
+    return settings

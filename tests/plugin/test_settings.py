@@ -68,8 +68,9 @@ def test_accounts_are_found_in_any_letter_case():
 def test_threads_and_processes_lose_none_of_each_others_changes(home):
     program = (
         "import sys, pathlib; from hamwise_plugin import home, rules\n"
+        "place = home.Home(pathlib.Path(sys.argv[1]))\n"
         "for n in range(15):\n"
-        "    home.Home(pathlib.Path(sys.argv[1])).update_settings(lambda s: rules.block(s, f'{n}.{sys.argv[2]}'))"
+        "    place.update_settings(lambda s: rules.block(s, f'{n}.{sys.argv[2]}'))"
     )
     processes = [subprocess.Popen([sys.executable, "-c", program, home.folder, name]) for name in "ab"]
     with ThreadPoolExecutor(3) as threads:
@@ -125,3 +126,10 @@ def test_a_damaged_file_is_explained_and_never_overwritten(home, text, cause):
     with pytest.raises(BadSettings):
         home.save_settings(SETTINGS)
     assert home.settings_path.read_text() == text
+
+
+@pytest.mark.parametrize("folder", ["../elsewhere", "/elsewhere", "INBOX"])
+def test_junk_cannot_be_inbox_or_outside_the_maildir(home, folder):
+    with pytest.raises(HamwiseError, match="not saved: the junk folder"):
+        home.save_settings(Settings((Account("a@example.org", maildir="/mail", junk_folder=folder),)))
+    assert not home.settings_path.exists()
