@@ -27,7 +27,8 @@ Part = tuple[Mapping[str, str], bytes, int, int]
 class PartReader:
     """Reads the parts of one message. Bodies are passed as offsets, so no attachment is ever copied."""
 
-    def __init__(self) -> None:
+    def __init__(self, keep_markup: bool) -> None:
+        self._keep_markup = keep_markup
         self.attachments: list[Attachment] = []
         self.charset = ""  # of the first text that names one: the best guess for raw 8-bit headers
         self._parts = 0
@@ -129,7 +130,8 @@ class PartReader:
             charset = meta[1].decode()
         self.charset = self.charset or charset
         text = decode_text(data, charset)
-        if media_type == "text/html" or (not (media_type and content_type) and _HTML_START.match(text)):
+        html = media_type == "text/html" or (not (media_type and content_type) and _HTML_START.match(text))
+        if html and not self._keep_markup:
             return [read_html(text)]
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")

@@ -22,8 +22,11 @@ _PREAMBLE = re.compile(rb"\s*(?:>?From [^:\n][^\n]*\n)?")  # blank lines, and an
 _MAIL_HEADERS = frozenset({"subject", "received", "message-id", "content-type", "mime-version"})
 
 
-def read_message(raw: bytes) -> Message:
-    """Reads mail, whole or cut short, or text with no headers. Raises only `UnreadableMessage`."""
+def read_message(raw: bytes, keep_markup: bool = False) -> Message:
+    """Reads mail, whole or cut short, or text with no headers. Raises only `UnreadableMessage`.
+
+    With `keep_markup` the body of HTML mail is its source, for experiments that want the tags.
+    """
     check_size(len(raw))
     data = _normalise(raw)
     preamble = _PREAMBLE.match(data)
@@ -36,7 +39,7 @@ def read_message(raw: bytes) -> Message:
         _check_is_text(data)  # a note, even if its first line has a colon
         block, headers, fields, body_start = b"", [], {}, 0
 
-    parts = PartReader()
+    parts = PartReader(keep_markup)
     contents = parts.read((fields, data, body_start, len(data)))
     content = contents[0] if len(contents) == 1 else _join(contents)
 
