@@ -24,7 +24,7 @@ from hamwise_plugin.sync.locks import holding
 from hamwise_plugin.sync.status import status_of
 from hamwise_plugin.sync.visit import Progress, batches
 from hamwise_trainer.database import MEMORY, plain_errors, scrub
-from hamwise_trainer.errors import UnreadableMessage
+from hamwise_trainer.errors import DamagedDatabase, UnreadableMessage
 from hamwise_trainer.reading import Message, read_message
 from hamwise_trainer.verdict import Explanation, Verdict
 
@@ -111,9 +111,9 @@ class Engine:
         message, record = self.message(message_id), self.state.messages.get(message_id)
         return message, self.explain(message, record.account if record else "")
 
-    def correct(self, ids: Iterable[int], spam: bool) -> Correction:
+    def correct(self, ids: Iterable[int], spam: bool, move: bool = True) -> Correction:
         """Teach at once, and queue the move for a watcher or `finish_moves`."""
-        return corrections.correct(self, ids, spam)
+        return corrections.correct(self, ids, spam, move)
 
     def teach(self, mail: bytes | Message, spam: bool) -> bool:
         """Correct a file or a taught example, moving nothing. Was that news to the filter?"""
@@ -237,6 +237,8 @@ class Engine:
             ):
                 self.home.settings().account(account.address)  # it may have been removed meanwhile
                 run_pass(self, mailbox, report, progress, dry_run)
+        except DamagedDatabase:
+            raise  # no one account's trouble, and the caller can repair it
         except Exception as error:
             note_failure(self, report, error)
         return report

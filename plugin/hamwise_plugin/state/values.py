@@ -15,7 +15,17 @@ LeftAlone = Literal[
 ]
 Trouble = Literal["offline", "needs_sign_in", "error"]
 Condition = Literal[
-    "new", "learning", "watching", "idle", "flagging", "paused", "braked", "offline", "needs_sign_in", "error"
+    "new",
+    "learning",
+    "watching",
+    "idle",
+    "client",
+    "flagging",
+    "paused",
+    "braked",
+    "offline",
+    "needs_sign_in",
+    "error",
 ]
 
 LEFT_ALONE: dict[LeftAlone, str] = {
@@ -35,6 +45,7 @@ CONDITIONS: dict[Condition, str] = {
     "learning": "Learning from your mail",
     "watching": "Watching",
     "idle": "Not being watched",
+    "client": "Filtered in Thunderbird",
     "flagging": "Only flagging",
     "paused": "Paused",
     "braked": "Stopped to ask you",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from hamwise_plugin.state.messages import Record
-from hamwise_plugin.state.values import Actor, Change, Correction, Entry, Folder, Kind
+from hamwise_plugin.state.values import Actor, Change, Correction, Entry, Folder, Kind, Place
 from hamwise_plugin.sync.learning import teach_corrections
 from hamwise_plugin.sync.scoring import contents, score
 from hamwise_trainer.errors import HamwiseError
@@ -20,19 +20,21 @@ class NothingToUndo(HamwiseError):
     """No action is left that can be undone."""
 
 
-def correct(engine: "Engine", ids: Iterable[int], spam: bool) -> Correction:
+def correct(engine: "Engine", ids: Iterable[int], spam: bool, move: bool) -> Correction:
     state = engine.state
     label: Label = "spam" if spam else "ham"
-    target: Folder = "junk" if spam else "inbox"
+    folder: Folder = "junk" if spam else "inbox"
     ids = list(ids)
     score(engine, state.messages.with_ids(ids))
     with state.transaction():
-        before, action = state.messages.with_ids(ids), state.journal.next_action()
-        news = [
-            one for one in before if one.user_label != label or one.heading == ("inbox" if spam else "junk")
-        ]
-        for record in news:
-            _record_word(engine, record, label, "user", target, action)
+        before, action, news = state.messages.with_ids(ids), state.journal.next_action(), False
+        for record in before:
+            # Even with no move asked for, one that waits to go the wrong way is called off.
+            listed = record.place in ("inbox", "junk")
+            target = folder if listed and (move or record.place == folder) else record.heading
+            if record.user_label != label or target != record.heading:
+                _record_word(engine, record, label, "user", target, action)
+                news = True
     teach_corrections(engine, state.messages.with_ids(ids))
     after = {record.id: record.verdict for record in state.messages.with_ids(ids)}
     return Correction(
@@ -91,7 +93,7 @@ def undo(engine: "Engine", entries: Sequence[Entry]) -> list[Entry]:
 
 
 def _record_word(
-    engine: "Engine", record: Record, label: Label, actor: Actor, target: Folder, action: int | None = None
+    engine: "Engine", record: Record, label: Label, actor: Actor, target: Place, action: int | None = None
 ) -> None:
     state = engine.state
     earlier: tuple[Label | None, bool] = (record.user_label, False)

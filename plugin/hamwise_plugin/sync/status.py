@@ -29,6 +29,8 @@ def status_of(engine: "Engine", settings: Settings, address: str) -> Status:
         condition = "paused"
     elif standing.held or (account and not account.move):
         condition = "flagging"
+    elif not account:
+        condition = "client"
     else:
         condition = "watching" if watched else "idle"
     waiting, moved, unreadable = engine.db.execute(

@@ -16,12 +16,12 @@ from hamwise_plugin.sync.locks import Busy, holding
 from hamwise_plugin.sync.passes import note_failure, run_pass
 from hamwise_plugin.sync.visit import Progress
 from hamwise_trainer.database import plain_errors
-from hamwise_trainer.errors import HamwiseError
+from hamwise_trainer.errors import DamagedDatabase, HamwiseError
 
 PASS_SECONDS = 120.0  # IDLE tells only of Inbox, so the other folders are looked at this often
 RETRY_SECONDS = 2.0  # after a failure, doubling each time
 LONGEST_RETRY_SECONDS = 300.0
-SIGN_IN_RETRY_SECONDS = 6 * 3600.0  # trying a refused password often gets an account locked
+SIGN_IN_RETRY_SECONDS = 3600.0  # a keyring may get unlocked, but frequent refusals get an account locked
 _GLANCE_SECONDS = 0.5  # how soon a change made by another thread or process is noticed
 _REFRESH_DELAY_SECONDS = 1.0  # corrections come in runs, and their moves go first
 
@@ -67,7 +67,10 @@ class Watcher:
         self._woken.set()
 
     def run(self) -> None:
-        """Watch until stopped, or until the account is removed. While another watcher has it, stand by."""
+        """Watch until stopped, or until the account is removed. While another watcher has it, stand by.
+
+        Raises DamagedDatabase, for the caller to repair. Any other failure is reported and tried again.
+        """
         with suppress(_Stopped, Busy, UnknownAccount), Engine(self._home, self._secrets) as engine:
             self._address = self._home.settings().account(self._address).address
             try:
@@ -93,7 +96,7 @@ class Watcher:
             try:
                 with plain_errors(self._home.state_path):
                     self._stay_connected(engine)
-            except UnknownAccount:
+            except (UnknownAccount, DamagedDatabase):
                 raise
             except Exception as error:
                 note_failure(engine, self._report, error)

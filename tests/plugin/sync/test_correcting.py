@@ -137,3 +137,9 @@ def test_removing_an_account_erases_it_and_leaves_its_mail(house):
         traces(house, "village.example") == traces(house, house.user.address) == house.engine.status() == []
     )
     assert (house.engine.filter.counts()[:2], len(house.user.messages())) == ((0, 0), 30)
+
+
+def test_a_correction_can_leave_the_message_where_it_is(house):
+    message_id = arrive(house, raw := good())
+    house.engine.correct([message_id], spam=True, move=False)
+    assert (house.sync().moves, house.where(raw), house.taught(raw)) == ((), ["inbox"], "spam")

@@ -23,7 +23,7 @@ from tests.support.proxy import Proxy
 from tests.support.stores import Household, MaildirUser, ago, good, spam
 
 USER_FLAGS = {"\\Seen", "\\Flagged", "\\Answered"}
-pick = st.integers(0, 20)
+pick = st.integers(0, 4)
 
 
 class Killed(BaseException):
@@ -129,9 +129,10 @@ class Mail(RuleBasedStateMachine):
     @rule(
         command=st.sampled_from(["UID (MOVE|COPY)", "UID STORE", "UID EXPUNGE", "UID FETCH", "EXAMINE"]),
         after=st.booleans(),
-        skip=st.integers(0, 2),
+        skip=st.sampled_from([0, 0, 1]),
     )
     def sync_and_lose_the_connection(self, command, after, skip):
+        self.deliver(True, "inbox")  # so that there is a move to cut short
         (self.proxy.drop_after if after else self.proxy.drop_before)(command, skip)
         (report,) = self.engine.sync()
         assert report.trouble in (None, "offline"), report.problem
@@ -141,6 +142,7 @@ class Mail(RuleBasedStateMachine):
     @rule(statements=st.integers(0, 12))
     def sync_and_be_killed(self, statements):
         """The process dies in place of one of its commits."""
+        self.deliver(True, "inbox")
         with suppress(Killed), Engine(self.house.home) as engine:
             begin, remaining = engine.state.transaction, iter(range(statements))
 
