@@ -26,13 +26,9 @@ SELECTED = 100
 def measure(corpora: Path, scale: int) -> Iterable[Timing]:
     rows = ROWS_AT_SCALE_1 * scale
     size = f"{rows:,} messages"
-    mail = [
-        path
-        for path in sorted((corpora / "trec07p-25k").rglob("inmail.*"))[: SYNCED + SELECTED]
-        if path.is_file()
-    ]
-    if not mail:
-        raise SystemExit(f"No trec07p-25k corpus in {corpora}")
+    from hamwise_trainer.evaluation.corpus import read_index
+
+    mail = [path for _, path in read_index(corpora / "trec07p-25k/index")][: SYNCED + SELECTED]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         _build_home(folder, rows, mail[:SELECTED])
@@ -49,7 +45,7 @@ def _build_home(folder, rows, mail):
     """The demo's mailbox, real mail to select, and rows of made-up subjects to lengthen the list."""
     from hamwise_plugin.engine import Engine
     from hamwise_plugin.home import Home
-    from hamwise_plugin.sample_mailbox import ADDRESS, SampleMailbox
+    from hamwise_plugin.sample_mailbox import SampleMailbox
 
     mailbox, home = SampleMailbox(folder / "mail"), Home(folder / "data")
     home.save_settings(mailbox.settings)
@@ -63,7 +59,7 @@ def _build_home(folder, rows, mail):
         words = " ".join(row[0] for row in engine.db.execute("SELECT subject FROM messages")).split()
         made_up = (
             (
-                ADDRESS,
+                "other@example.org",  # no watcher would find these in a mailbox
                 f"{number:032x}",
                 f"person{(who := chance.randrange(3000))}@example.org",
                 f"Person {who}",
@@ -196,8 +192,16 @@ def _use(window, screen, folder):
         messages.rearrange("newest", "")
         yield from settle()
 
+    def correct():
+        screen.spam.click()
+        yield from settle()
+        session.change(lambda engine: engine.undo())
+        until = time.time() + 5  # the watcher retrains and rescores a second later
+        while time.time() < until:
+            yield from scroll()
+
     def during_sync():
-        while any(status.checked_at < delivered for status in session.statuses) or not waited():
+        while session.statuses[0].checked_at < delivered or not waited():
             for activity in (scroll, sort, search):
                 yield from activity()
 
@@ -218,6 +222,7 @@ def _use(window, screen, folder):
     ):
         _report(f"Longest stall: {name}", (yield from _longest_stall(activity())))
 
+    _report("Longest stall: correct, undo and retrain", (yield from _longest_stall(correct())))
     listed = len(messages.ids)
     _deliver(folder, json.loads((folder / "arriving.json").read_text()))
     delivered = time.time()

@@ -1,6 +1,5 @@
 """Starting the window. Everything is wired here, in this order: theme, session, window, tray."""
 
-import os
 import signal
 import socket
 import sys
@@ -19,7 +18,6 @@ from hamwise_desktop.window.theme import follow_system
 from hamwise_desktop.window.tray import Tray
 from hamwise_plugin.accounts import Secrets
 from hamwise_plugin.home import Home
-from hamwise_trainer.errors import HamwiseError
 
 # Each call from Qt into Python waits this long for a thread that is reading mail, and painting a list
 # makes a few hundred. Python's own 5 ms would freeze the window during a sync (tests/benchmarks/window.py).
@@ -71,9 +69,6 @@ def application() -> QApplication:
     """The one application, made and styled if need be."""
     app = QApplication.instance()
     if not isinstance(app, QApplication):
-        screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-        if sys.platform == "linux" and not any(map(os.environ.get, screens)):
-            raise HamwiseError("There is no screen to open a window on. `hamwise watch` filters without one.")
         app = QApplication(["hamwise"])
     sys.setswitchinterval(_SWITCH_SECONDS)
     app.setApplicationName("Hamwise")

@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 
 from hamwise_desktop.window.session import Session
 from hamwise_plugin.accounts import Secrets
+from hamwise_plugin.engine import Engine
 from hamwise_plugin.home import Home
 from hamwise_plugin.sample_mailbox import SampleMailbox
 
@@ -22,8 +23,12 @@ class DemoSession(Session):
         self.arrivals.timeout.connect(self.arrive)
 
     def open(self) -> None:
+        def fill(engine: Engine) -> None:
+            with engine:
+                self.mailbox.fill(engine)
+
         # On the thread that loads lists, so that none is shown half filled.
-        self.queries.run(self, self.mailbox.fill, self._filled)
+        self.queries.run(self, fill, self._filled)
 
     def arrive(self) -> None:
         self.changes.run(self, lambda _: self.mailbox.deliver_next(), self._arrived)

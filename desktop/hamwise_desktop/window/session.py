@@ -43,8 +43,8 @@ class Session(QObject):
         self.statuses: list[Status] = []
         self.progress: dict[str, tuple[int, int]] = {}  # by address: done and total of a long pass
 
-        self.reading = self._thread()  # the selected message, which must never queue behind anything
-        self.queries = self._thread()  # lists, counts and statistics
+        self.reading = self._thread(None)  # the selected message, which must never wait behind anything
+        self.queries = self._thread(None)  # lists, counts and statistics
         self.changes = self._thread()  # corrections, undo and settings, in the order they were asked for
         self.slow = self._thread()  # the network and training
         self._threads = (self.reading, self.queries, self.changes, self.slow)
@@ -61,6 +61,9 @@ class Session(QObject):
         self._gather.timeout.connect(self.refresh)
 
     def open(self) -> None:
+        self.reading.run(
+            self, lambda engine: engine.filter.scorer(), failed=self.fail
+        )  # while the window is built
         self.start()
 
     def start(self) -> None:
@@ -145,8 +148,8 @@ class Session(QObject):
         for watcher in watching:
             watcher.join(2)  # one that is cut short loses nothing: its moves are in the journal
 
-    def _thread(self) -> Tasks:
-        tasks = Tasks(Engine(self.home, self.secrets))
+    def _thread(self, rest_seconds: float | None = 2) -> Tasks:
+        tasks = Tasks(Engine(self.home, self.secrets), rest_seconds)
         tasks.failed.connect(self.say)
         return tasks
 

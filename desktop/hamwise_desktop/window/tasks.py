@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -23,9 +23,10 @@ class Tasks(QObject):
     failed = Signal(str)  # a job with no `failed` of its own went wrong
     _posted = Signal(object)
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, rest_seconds: float | None) -> None:
+        """After `rest_seconds` without a job the engine is closed, which frees its copy of the model."""
         super().__init__()
-        self._engine = engine
+        self._engine, self._rest_seconds = engine, rest_seconds
         self.pending = 0
         self._closed = False
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
@@ -91,9 +92,16 @@ class Tasks(QObject):
         return released
 
     def _work(self) -> None:
-        for job in iter(self._jobs.get, None):
+        for job in iter(self._next_job, None):
             job()
         self._engine.close()
+
+    def _next_job(self) -> Callable[[], None] | None:
+        try:
+            return self._jobs.get(timeout=self._rest_seconds)
+        except Empty:
+            self._engine.close()
+            return self._jobs.get()
 
     def _call(self, callback: Callable[[], object]) -> None:
         if not self._closed:

@@ -1,6 +1,7 @@
 """Colours and type, light and dark. Widgets that paint themselves read `colors()` each time they paint."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from importlib.resources import files
 from string import Template
 
@@ -67,15 +68,19 @@ TONES: dict[Label, str] = {"ham": "good", "unsure": "unsure", "spam": "spam"}
 _SMALLEST_POINTS = 10.0
 
 
+# These three are asked hundreds of times for each paint. `apply_theme` empties their caches.
+@cache
 def colors() -> Colors:
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
+@cache
 def color(name: str) -> QColor:
-    """One of `Colors`, by name, in the present theme."""
+    """One of `Colors`, by name, in the present theme. Copy it before changing it."""
     return QColor(getattr(colors(), name))
 
 
+@cache
 def font(scale: float = 1.0, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
     """The application's font, scaled, so that the system's text size is respected everywhere."""
     scaled = QGuiApplication.font()
@@ -113,6 +118,8 @@ def apply_theme(app: QApplication, theme: Colors) -> None:
     ):
         for each in roles:
             palette.setColor(each, QColor(value))
+    for cached in (colors, color, font):
+        cached.cache_clear()
     app.setPalette(palette)
 
     resources = files("hamwise_resources")

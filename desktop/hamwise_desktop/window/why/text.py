@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QUrl, Signal
-from PySide6.QtGui import QFont, QMouseEvent, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextFormat
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QMouseEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextFormat,
+)
 from PySide6.QtWidgets import QTextBrowser
 
 from hamwise_desktop.window.theme import color, font
@@ -24,7 +32,7 @@ _MOST_LINKS = 50
 def mark(weight: float, strength: float) -> QTextCharFormat:
     """Spam words are orange over a wavy line and good words blue over a dotted one. `strength` is 0 to 1."""
     tone = "spam" if weight > 0 else "good"
-    tint = color(f"{tone}_mark")
+    tint = QColor(color(f"{tone}_mark"))
     tint.setAlphaF(0.13 + 0.37 * strength)
     style = QTextCharFormat.UnderlineStyle
     result = QTextCharFormat()

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
 
@@ -22,6 +22,8 @@ def tooltip(text: str) -> str:
 
 def restyle(widget: QWidget, **properties: str) -> None:
     """Set properties that the style sheet selects on."""
+    if all(widget.property(name) == value for name, value in properties.items()):
+        return
     for name, value in properties.items():
         widget.setProperty(name, value)
     widget.style().unpolish(widget)
@@ -69,14 +71,14 @@ class Icon(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        box = QRectF(self.rect())
+        box = self.rect()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._disc:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(color(self._disc))
                 painter.drawEllipse(box)
-                inset = box.width() * 0.23
+                inset = round(box.width() * 0.23)
                 box.adjust(inset, inset, -inset, -inset)
             icons.paint_icon(painter, box, self._name, self._tone)
 

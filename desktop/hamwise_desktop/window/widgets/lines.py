@@ -19,6 +19,8 @@ from hamwise_desktop.window.theme import color, font
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute | Qt.TextFlag.TextSingleLine
+_LEFT, _RIGHT = _ONE_LINE | Qt.AlignmentFlag.AlignLeft, _ONE_LINE | Qt.AlignmentFlag.AlignRight
 _LONGEST = 200  # characters; measuring more than can be seen only takes time
 
 
@@ -162,14 +164,13 @@ def _paint_line(painter: QPainter, box: QRect, line: Line) -> None:
 def _paint_pair(
     painter: QPainter, box: QRect, text: str, tone: str, aside: str, aside_tone: str, *, bold: bool = False
 ) -> None:
-    one_line = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
     room = box.width()
     if aside:
         painter.setFont(font(0.88, QFont.Weight.Normal if bold else QFont.Weight.DemiBold))
         painter.setPen(color(aside_tone))
-        painter.drawText(box, one_line | Qt.AlignmentFlag.AlignRight, aside)
+        painter.drawText(box, _RIGHT, aside)
         room -= painter.fontMetrics().horizontalAdvance(aside) + 10
     painter.setFont(font(1.0, QFont.Weight.DemiBold if bold else QFont.Weight.Normal))
     painter.setPen(color(tone))
     shown = painter.fontMetrics().elidedText(text[:_LONGEST], Qt.TextElideMode.ElideRight, room)
-    painter.drawText(box, one_line | Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute, shown)
+    painter.drawText(box, _LEFT, shown)
