@@ -1,0 +1,41 @@
+"""The way a message travelled and what is wrong with its form, for people who want to look. Slow to import."""
+
+from typing import NamedTuple
+
+import mailparser
+from mailparser.utils import receiveds_parsing
+
+from hamwise_trainer.reading.message import Message
+
+_MOST_HOPS = 50  # mail servers give up on a message long before
+
+
+class Hop(NamedTuple):
+    sender: str  # as the receiving server wrote it down; the whole line if it has no standard form
+    receiver: str
+    protocol: str
+    time: str  # ISO 8601 in UTC, or empty
+    delay_seconds: float  # since the hop before
+
+
+def route(message: Message) -> list[Hop]:
+    """From the sender to the mailbox. Hops before the user's own provider may be forged."""
+    lines = [value for name, value in message.headers if name == "received"][:_MOST_HOPS]
+    return [
+        Hop(
+            hop.get("from") or ("" if "by" in hop else hop.get("raw", "")),
+            hop.get("by", ""),
+            hop.get("with", ""),
+            hop.get("date_utc") or "",
+            float(hop.get("delay", 0)),
+        )
+        for hop in receiveds_parsing(lines)
+    ]
+
+
+def defects(raw: bytes) -> list[str]:
+    """The names of the ways in which a message breaks the mail standards, such as "CloseBoundaryNotFoundDefect"."""
+    try:
+        return sorted(mailparser.parse_from_bytes(raw).defects_categories)
+    except mailparser.exceptions.MailParserError as error:
+        return [type(error).__name__]
