@@ -8,6 +8,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,6 +76,11 @@ def time_call(function: Callable[[], object], runs: int = 1) -> float:
 def peak_mb() -> float:
     """The most memory that this process has held. Each benchmark and scale has a process of its own."""
     return _megabytes(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+
+
+def collect(name: str, corpora: Path, scale: int) -> list[Timing]:
+    with redirect_stdout(sys.stderr):  # standard output is for the table
+        return list(import_module(f"tests.benchmarks.{name}").measure(corpora, scale))
 
 
 def print_timings(timings: Iterable[Timing]) -> None:

@@ -7,12 +7,15 @@ import sys
 from argparse import Namespace
 
 from hamwise_desktop.cli.output import describe, prepare_streams, warn
-from hamwise_desktop.cli.parser import build_parser
-from hamwise_trainer.errors import HamwiseError
+from hamwise_desktop.cli.parser import Run, build_parser
+from hamwise_trainer.errors import DamagedDatabase, HamwiseError
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 INTERRUPTED = 130
 READER_LEFT = 141
+
+# These read no pipe and do nothing twice, so after a repair they simply start again.
+_REPEATABLE = ("backup", "log", "retrain", "status", "sync", "watch")
 
 
 def main() -> int:
@@ -21,8 +24,7 @@ def main() -> int:
     prepare_streams()
     try:
         try:
-            arguments = _parse(sys.argv[1:])
-            return arguments.run(arguments) or 0
+            return _run(_parse(sys.argv[1:])) or 0
         finally:
             sys.stdout.flush()
     except BrokenPipeError:
@@ -44,6 +46,25 @@ def _parse(words: list[str]) -> Namespace:
     gc.freeze()
     gc.enable()
     return parser.parse_args(words)
+
+
+def _run(arguments: Namespace) -> int | None:
+    run: Run = arguments.run
+    try:
+        return run(arguments)
+    except DamagedDatabase as error:
+        damage = str(error)
+    # Only here has the traceback let go of the command's connections, which would hold up the repair.
+    from hamwise_plugin.home import Home
+    from hamwise_plugin.safekeeping import repair
+
+    gc.collect()
+    if not (notes := repair(Home.default())):
+        raise HamwiseError(damage)
+    warn(" ".join(notes))
+    if arguments.command not in _REPEATABLE:
+        raise HamwiseError("Run the command again.")
+    return run(arguments)
 
 
 def _discard_output() -> None:

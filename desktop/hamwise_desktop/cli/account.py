@@ -8,7 +8,6 @@ from hamwise_desktop.cli.asking import ask_password, browse, confirm, tell
 from hamwise_desktop.cli.output import add_json_option, print_json, print_table, safe, warn
 from hamwise_desktop.cli.parser import add_command
 from hamwise_desktop.cli.reports import NO_ACCOUNTS
-from hamwise_desktop.cli.teach import retrain_if_stale
 from hamwise_plugin.accounts import BadCertificate, Secrets
 from hamwise_plugin.accounts.adding import add_account
 from hamwise_plugin.accounts.discovery import discover
@@ -147,5 +146,4 @@ def _sign_in(account: Account) -> str:
 def remove(arguments: Namespace) -> None:
     with Engine(Home.default()) as engine:
         engine.remove_account(arguments.address)
-        retrain_if_stale(engine)
     print(safe(f"Removed {arguments.address} and what was learned from it. Its mail was not touched."))

@@ -53,7 +53,7 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
         help="show the version and exit",
     )
     parser.add_argument("--background", action="store_true", help="start in the tray, where there is one")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
     for name, (module, summary) in COMMANDS.items():
         if only in (None, name):
             getattr(_module(module), f"define_{name}")(add_command(commands, name, summary))

@@ -45,5 +45,8 @@ def answer_brake(arguments: Namespace) -> int:
         addresses = [arguments.address] if arguments.address else asking
         for address in addresses:
             engine.answer_brake(address, move=arguments.answer == "move")
-        print("Filtering goes on." if addresses else "Hamwise is not waiting for an answer.")
-        return print_reports(engine.finish_moves())
+        if not addresses:
+            print("Hamwise is not waiting for an answer.")
+        # An account that only a mail client filters is left to that client.
+        ours = filter(engine.home.settings().find_account, addresses)
+        return print_reports(report for address in ours for report in engine.sync(only=address))
