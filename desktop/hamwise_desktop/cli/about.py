@@ -1,7 +1,8 @@
 """`--version` and `completion`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _SubParsersAction
 from importlib.metadata import version
+from pathlib import Path
 
 import shtab
 
@@ -18,4 +19,15 @@ def define_completion(parser: ArgumentParser) -> None:
 
 
 def print_completion(arguments: Namespace) -> None:
-    print(shtab.complete(build_parser(), arguments.shell))
+    _complete_files(parser := build_parser())
+    print(shtab.complete(parser, arguments.shell))
+
+
+def _complete_files(parser: ArgumentParser) -> None:
+    """Marks the arguments that name files here, so that no other command has to import shtab."""
+    for action in parser._actions:
+        if action.type is Path or action.metavar in ("DIR", "FILE", "PATH"):
+            vars(action)["complete"] = shtab.FILE
+        elif isinstance(action, _SubParsersAction):
+            for command in action.choices.values():
+                _complete_files(command)

@@ -46,7 +46,7 @@ def test_watch_repairs_damage_and_carries_on(start_hamwise, account, name):
     watching = start_hamwise("watch")
     assert "damaged data is kept" in watching.stderr.readline()
     assert any(line.endswith("watching.\n") for line in watching.stdout)
-    assert [kept.read_bytes() for kept in path.parent.glob(f"damaged*/{name}")] == [b"scribbled" * 1000]
+    assert [kept.read_bytes() for kept in path.parent.glob(f"*/**/{name}")] == [b"scribbled" * 1000]
 
 
 def test_a_command_that_reads_a_pipe_asks_to_be_run_again(hamwise):

@@ -72,7 +72,11 @@ def test_the_window_says_when_there_is_no_screen(hamwise, monkeypatch):
 
 def test_bash_completes_commands_and_options(hamwise):
     script = hamwise("completion", "bash").stdout
-    for words, expected in [("cla", "classify"), ("account add --star", "--starttls")]:
+    for words, expected in [
+        ("cla", "classify"),
+        ("account add --star", "--starttls"),
+        ("explain /de", "/dev"),
+    ]:
         ask = f"""COMP_WORDS=(hamwise {words}); COMP_CWORD={len(words.split())}
             _shtab_hamwise; echo "${{COMPREPLY[@]}}" """
         shell = subprocess.run(["bash"], input=f"{script}\n{ask}", capture_output=True, text=True)
