@@ -24,7 +24,8 @@ def filter_message(arguments: Namespace) -> None:
 def _stamped(raw: bytes) -> bytes:
     # Imported here, so that a broken installation also lets the message through.
     from hamwise_plugin.clients.header import stamp
+    from hamwise_plugin.engine import Engine
     from hamwise_plugin.home import Home
 
-    with Home.default().open_filter() as spam_filter:
-        return stamp(raw, spam_filter.classify(raw))
+    with Engine(Home.default()) as engine:
+        return stamp(raw, engine.judge(raw))

@@ -50,6 +50,7 @@ def install(home: Home) -> Path:
 def package(path: Path) -> None:
     """Writes the add-on as an .xpi file: the same bytes every time, numbered like this Hamwise."""
     contents = {entry.name: entry.read_bytes() for entry in _ADDON.iterdir()}
+    contents["icon.svg"] = (files("hamwise_resources") / "icons" / "hamwise.svg").read_bytes()
     contents["manifest.json"] = json.dumps({**_addon_manifest(), "version": version("hamwise")}).encode()
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, data in sorted(contents.items()):

@@ -1,0 +1,122 @@
+// Connects Thunderbird's events, the menus and the banner's buttons to the host.
+
+import { filterNewMail, lookAtNewFolders, noteMove } from "./filtering.js";
+import { watchGestures } from "./gestures.js";
+import { apart, host } from "./host.js";
+import { addressOf, all, describe, holdsMail, layoutOf, mailAccounts, send } from "./mail.js";
+import { alone, carryOut, mark } from "./moving.js";
+
+const CHECK_MS = 2000; // for new folders, and for moves asked for in the app
+const MENU = { spam: "Spam", ham: "Not spam", explain: "Show why", undo: "Undo the last Hamwise action" };
+const MENU_PLACES = ["action_menu", "message_display_action_menu", "message_list"];
+const OWN_WRITING = ["drafts", "outbox", "sent", "templates"];
+
+function tell(message) {
+  messenger.notifications.create({ type: "basic", title: "Hamwise", message });
+}
+
+/** Trouble with work that nobody asked for shows on the toolbar button. */
+function flag(problem) {
+  messenger.action.setBadgeText({ text: problem ? "!" : "" });
+  messenger.action.setTitle({ title: problem || null });
+}
+
+const tellError = (error) => tell(error.message);
+const flagError = (error) => flag(error.message);
+
+async function bannerFor(tabId, asked) {
+  const [message, another] = (await messenger.messageDisplay.getDisplayedMessages(tabId)).messages;
+  if (!message || another) return null;
+  try {
+    const account = message.folder && (await messenger.accounts.get(message.folder.accountId, false));
+    const own = message.folder?.specialUse?.some((use) => OWN_WRITING.includes(use));
+    if (!asked && (own || (account && !holdsMail(account)))) return null;
+    const details = { account: account ? addressOf(account) : "", message: await describe(message), asked };
+    return await host.ask("explain", details);
+  } catch (error) {
+    return { title: "Hamwise", reason: error.message };
+  }
+}
+
+/** `move` is false where the user went Thunderbird's own way, which moves mail as it is set to. */
+async function correct(messages, spam, move) {
+  for (const [accountId, group] of Map.groupBy(messages, (message) => message.folder?.accountId)) {
+    if (!accountId) {
+      await send(host, "teach", { spam }, group); // opened from a file
+      continue;
+    }
+    const layout = await layoutOf(accountId);
+    const account = layout.address;
+    await alone(layout, async () => {
+      const places = { [layout.inbox]: "inbox", [layout.junk]: "junk" };
+      const known = await send(host, "hold", { account, places }, group);
+      await host.ask("correct", { account, rows: [...known.keys()], spam, move });
+      if (!move) return;
+      for (const message of known.values()) await mark(message, spam);
+      await carryOut(layout, known);
+      if (!known.size) throw new Error("This mail could not be fetched or read, so it was left alone.");
+    });
+  }
+}
+
+async function obey(command, tab, list) {
+  if (command === "undo") {
+    tell(await host.ask("undo"));
+  } else if (command !== "explain") {
+    list ??= await (tab.type === "mail"
+      ? messenger.mailTabs.getSelectedMessages(tab.id)
+      : messenger.messageDisplay.getDisplayedMessages(tab.id));
+    await correct(await all(list), command === "spam", true);
+  }
+  const banner = await bannerFor(tab.id, command === "explain");
+  await messenger.tabs.sendMessage(tab.id, banner).catch(() => {}); // no message is open there any more
+}
+
+/** Runs a job again and again, less often while it fails. */
+async function repeat(job) {
+  const pause = await job().then(
+    () => CHECK_MS,
+    (error) => flagError(error) ?? 10 * CHECK_MS,
+  );
+  setTimeout(repeat, pause, job);
+}
+
+async function check() {
+  const accounts = await mailAccounts();
+  const { moving, problem } = await host.ask("check", { accounts: accounts.map(addressOf) });
+  for (const account of accounts.filter((one) => moving.includes(addressOf(one)))) {
+    const layout = await layoutOf(account.id);
+    await alone(layout, () => carryOut(layout));
+  }
+  flag(problem);
+}
+
+async function retrainIfDue() {
+  if (await host.ask("stale")) await apart((trainer) => trainer.ask("refresh"));
+}
+
+watchGestures((messages, spam) => correct(messages, spam, false).catch(tellError), flagError);
+
+messenger.messages.onNewMailReceived.addListener((folder, list) =>
+  filterNewMail(folder, all(list)).catch(flagError),
+);
+messenger.messages.onMoved.addListener((before, after) => noteMove(all(before), all(after)).catch(flagError));
+messenger.messages.onDeleted.addListener((list) => noteMove(all(list), []).catch(flagError));
+
+messenger.menus.onClicked.addListener((info, tab) =>
+  obey(info.menuItemId, tab, info.selectedMessages).catch(tellError),
+);
+messenger.runtime.onMessage.addListener(({ command }, { tab }) =>
+  command === "opened" ? bannerFor(tab.id, false) : obey(command, tab).catch(tellError),
+);
+messenger.runtime.onStartup.addListener(() => {}); // having a listener is what starts this script
+
+messenger.menus.removeAll().then(() => {
+  for (const [id, title] of Object.entries(MENU))
+    messenger.menus.create({ id, title, contexts: MENU_PLACES });
+});
+const scripts = messenger.scripting.messageDisplay;
+const banner = { id: "banner", js: ["banner.js"], css: ["banner.css"], runAt: "document_end" };
+scripts.unregisterScripts().then(() => scripts.registerScripts([banner]));
+
+for (const job of [check, lookAtNewFolders, retrainIfDue]) repeat(job);
