@@ -146,6 +146,11 @@ class Messages:
         query = "SELECT uid, id FROM messages WHERE account = ? AND place = ? AND uid IS NOT NULL"
         return dict(self.db.execute(query, (account, place)))
 
+    def latest_arrival(self, account: str, before: float, up_to_id: int) -> float:
+        query = "place = ? AND arrived_at <= ? AND +account = ? AND +id <= ? ORDER BY arrived_at DESC LIMIT 1"
+        latest = [self.select(query, place, before, account, up_to_id) for place in ("inbox", "junk")]
+        return max((found[0].arrived_at for found in latest if found), default=0)
+
     def content(self, message_id: int) -> Message | None:
         row = self.db.execute("SELECT packed FROM contents WHERE message = ?", (message_id,)).fetchone()
         return unpack(row[0]) if row else None

@@ -16,7 +16,9 @@ from hamwise_trainer.reading import Message
 if TYPE_CHECKING:
     from hamwise_plugin.engine import Engine
 
-DISPUTE_SCORE = 3.0  # log-odds: 20 to 1 against the label
+# Log-odds against a label. With 40 wrong labels among 840, in trec07p and in SpamAssassin's corpus, values
+# from 1 to 2 held back many of them and at most 2 right ones; 3 held back few.
+DISPUTE_SCORE = 1.5
 _OPINION_AFTER = 25  # examples of a label, before the model may doubt another; or a young one would starve
 _FIRST_BATCH, _LARGEST_BATCH = 16, 128
 

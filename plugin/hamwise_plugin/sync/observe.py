@@ -41,7 +41,7 @@ class Observer:
         self._standing = self._state.accounts.standing(visit.account)
         self._missing: set[int] = set()  # ids of records that are not where they were, or not found there yet
         self._views: dict[Folder, _View] = {}
-        self._newest: dict[Folder, float] = {}  # the latest arrival known
+        self._newest: float | None = None  # the latest arrival known at the last pass
         self._unmet = 0  # messages that came to Junk and left it between two looks
         self.blind = False  # Junk could not be read, so no move could be checked
 
@@ -185,6 +185,10 @@ class Observer:
             self._moved(record.id, view.folder, arrival.stamp.touched)
         else:
             view.dates_kept = view.dates_kept is not False and _alike(record, arrival.stamp)
+            if (
+                record.undecided and arrival.uid >= view.bookmark.first_new
+            ):  # it went out and was brought back
+                self._messages.update(record.id, left_alone=record.left_alone or "moved_in")
         stamp = arrival.stamp
         self._messages.update(record.id, uid=arrival.uid, arrived_at=stamp.arrived_at, size=stamp.size)
         if view.folder == "inbox" and record.gmail_labels:
@@ -197,7 +201,7 @@ class Observer:
             and view.dates_kept
             and stamp.arrived_at >= int(self._standing.checked_at or 0)
         )
-        from_elsewhere = new and self._is_long_since_delivered(view.folder, stamp)
+        from_elsewhere = new and self._is_long_since_delivered(stamp)
         why: LeftAlone | None = None
         if stamp.touched:
             why = "touched"
@@ -234,16 +238,14 @@ class Observer:
             self._moved(message_id, "junk", touched=True)
             self._messages.update(message_id, uid=arrival.uid)
 
-    def _is_long_since_delivered(self, folder: Folder, stamp: Stamp) -> bool:
+    def _is_long_since_delivered(self, stamp: Stamp) -> bool:
         """Did it reach the account more than a day before the last pass, and before mail known then?"""
-        if folder not in self._newest:
-            query = """SELECT coalesce(max(arrived_at), 0) FROM messages
-                WHERE account = ? AND place = ? AND id <= ?"""
-            values = (self._account, folder, self._standing.paired_to)
-            self._newest[folder] = self._state.db.execute(query, values).fetchone()[0]
-        newest, checked_at = self._newest[folder], self._standing.checked_at or 0
+        checked_at = self._standing.checked_at or 0
+        if self._newest is None:
+            self._newest = self._messages.latest_arrival(self._account, checked_at, self._standing.paired_to)
+        newest = self._newest
         # Imported mail bears its old dates. Where no date is recent, dates say nothing of moves.
-        return newest > checked_at - 30 * DAY and 0 < stamp.arrived_at < min(newest, checked_at) - DAY
+        return newest > checked_at - 30 * DAY and 0 < stamp.arrived_at < newest - DAY
 
     def _may_be_rescued(self, view: _View, arrival: Arrival) -> bool:
         """Could the user have brought it from Junk, where Hamwise never saw it or still sees it?"""

@@ -56,8 +56,7 @@ def run_pass(
             account, ready=True, checked_at=began, trouble=report.trouble, problem=report.problem
         )
     visit.meter.total = visit.meter.done
-    if visit.meter.done:
-        visit.meter.advance(0)
+    visit.meter.advance(0)
 
 
 def _round(visit: Visit) -> bool:

@@ -24,7 +24,7 @@ class Meter:
 
     def advance(self, steps: int) -> None:
         self.done += steps
-        if self.callback:
+        if self.callback and (self.done or self.total):
             self.callback(self.done, max(self.done, self.total))
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from hamwise_plugin.accounts import Secrets
 from hamwise_plugin.engine import Engine
 from hamwise_plugin.home import Home
+from hamwise_plugin.mailboxes.mailbox import Dropped
 from hamwise_plugin.mailboxes.opening import open_mailbox
 from hamwise_plugin.settings import Settings, UnknownAccount
 from hamwise_plugin.state.values import Report
@@ -99,6 +100,9 @@ class Watcher:
             except (UnknownAccount, DamagedDatabase):
                 raise
             except Exception as error:
+                if isinstance(error, Dropped) and not self._failures and not self._report.changed:
+                    self._failures = 1  # servers end healthy connections, Gmail hourly: no cause for alarm
+                    continue
                 note_failure(engine, self._report, error)
                 self._on_change(self._report)
                 self._rest(engine)

@@ -155,3 +155,34 @@ def test_one_failing_account_stops_no_other(house, tmp_path):
     assert "unplugged" in failed.problem
     assert len(fine.moves) == 1
     assert [status.condition for status in house.engine.status()] == ["error", "idle"]
+
+
+def test_waiting_spam_that_went_to_junk_and_was_brought_back_stays(new_household):
+    house = new_household("dovecot", paused=True)
+    house.settle_in()
+    house.user.deliver(raw := spam())
+    house.sync()
+    house.move(raw, "INBOX", "Junk")
+    house.move(raw, "Junk", "INBOX")
+    house.engine.pause(False)
+    assert (house.sync().moves, house.where(raw)) == ((), ["inbox"])
+
+
+def test_mail_that_all_bears_old_dates_is_still_filtered(new_household):
+    house = new_household(block=("lucky.example",))
+    house.user.deliver(good(), when=ago(900 * DAY))
+    house.user.deliver(spam(), "Junk", when=ago(-900 * DAY))
+    house.sync()
+    house.user.deliver(spam(), when=ago(950 * DAY))
+    assert len(house.sync().moves) == 1
+
+
+def test_a_message_that_makes_the_server_hang_up_is_passed_over_in_the_end(new_household, new_proxy):
+    house = new_household("dovecot", block=("lucky.example",))
+    proxy = new_proxy(house.user)
+    house.home.update_settings(lambda settings: settings.with_account(house.user.account(port=proxy.port)))
+    house.sync()
+    house.user.load([first := spam(), damaged := spam(), last := spam()])
+    proxy.drop_before(r"UID FETCH (1:3|2) .*BODY", times=4)
+    assert [house.engine.sync()[0].trouble for _ in range(5)] == ["offline"] * 4 + [None]
+    assert [house.where(raw) for raw in (first, damaged, last)] == [["junk"], ["inbox"], ["junk"]]
