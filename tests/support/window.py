@@ -54,7 +54,13 @@ class Driver:
         self.window, self.session, self.qtbot = window, window.session, qtbot
 
     def until(self, condition, seconds=30):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
+        def met():
+            try:
+                return bool(condition())
+            except FileNotFoundError:  # a watcher moved a Maildir's file while the test was listing them
+                return False
+
+        self.qtbot.waitUntil(met, timeout=seconds * 1000)
 
     def settle(self):
         """Wait until no background job is left."""

@@ -9,15 +9,17 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QSocketNotifier
-from PySide6.QtWidgets import QApplication, QSystemTrayIcon
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon, QWidget
 
 from hamwise_desktop.window.icons import app_icon
 from hamwise_desktop.window.session import Session
 from hamwise_desktop.window.shell import MainWindow
 from hamwise_desktop.window.theme import follow_system
 from hamwise_desktop.window.tray import Tray
+from hamwise_desktop.window.widgets import Dialog, Label
 from hamwise_plugin.accounts import Secrets
 from hamwise_plugin.home import Home
+from hamwise_trainer.errors import HamwiseError
 
 # Each call from Qt into Python waits this long for a thread that is reading mail, and painting a list
 # makes a few hundred. Python's own 5 ms would freeze the window during a sync (tests/benchmarks/window.py).
@@ -47,6 +49,9 @@ def run(home: Home, background: bool = False) -> int:
             elif not window.stays_in_tray():
                 window.showMinimized()
             return _loop(app, window)
+    except HamwiseError as error:
+        _tell(error)
+        raise
     finally:
         instance.release()
 
@@ -77,6 +82,13 @@ def application() -> QApplication:
     follow_system(app)
     app.setWindowIcon(app_icon())
     return app
+
+
+def _tell(error: HamwiseError) -> None:
+    """Started from a menu, the program has no terminal in which to say why it cannot open."""
+    if QApplication.platformName() != "offscreen" and not (sys.stderr and sys.stderr.isatty()):
+        owner = QWidget()
+        Dialog(owner, "Hamwise cannot start", Label(str(error), "muted", wrap=True), dismiss="Quit").exec()
 
 
 def _loop(app: QApplication, window: MainWindow) -> int:

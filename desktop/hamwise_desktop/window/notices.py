@@ -47,6 +47,7 @@ class Notices(QFrame):
         hourly = QTimer(self, interval=_HOUR_MS)
         hourly.timeout.connect(self._look_for_doubtful)
         hourly.start()
+        QTimer.singleShot(0, self, self._look_for_doubtful)  # after the first list, which is more urgent
 
     def _look_for_doubtful(self) -> None:
         if self._reminder_due():
@@ -66,6 +67,10 @@ class Notices(QFrame):
         notices = [notice for status in session.statuses if (notice := self._about(status))]
         if session.problem:
             notices = [Notice("data", session.problem, "warning", actions=(("Try again", session.refresh),))]
+        if session.repairs:
+            notices.append(
+                Notice("repairs", " ".join(session.repairs), "warning", actions=(("OK", self._read),))
+            )
         if session.settings.paused:
             text = "Filtering is paused. New spam stays in your Inbox."
             notices.append(
@@ -125,6 +130,10 @@ class Notices(QFrame):
         self._session.change_settings(lambda settings: replace(settings, reminded_at=int(time.time())))
         if view:
             self._session.go(view)
+
+    def _read(self) -> None:
+        self._session.repairs = []
+        self._update()
 
     def _sign_in(self, address: str) -> None:
         if account := self._session.settings.find_account(address):

@@ -40,6 +40,7 @@ class Session(QObject):
         self.settings = home.settings()
         self.introducing = False  # the first run is showing, and speaks for a held account itself
         self.problem = ""  # why the user's data cannot be read, for as long as that lasts
+        self.repairs: list[str] = []  # what was done about damaged data, until the user has read it
         self.statuses: list[Status] = []
         self.progress: dict[str, tuple[int, int]] = {}  # by address: done and total of a long pass
 
@@ -52,7 +53,9 @@ class Session(QObject):
         self.watchers = Watchers(home, secrets)
         self.watchers.reported.connect(self._reported)
         self.watchers.progressed.connect(self._progressed)
-        self._watching = False
+        self.watchers.failed.connect(self.fail)
+        self.watchers.damaged.connect(self._repair)
+        self._watching = self._repair_tried = False
         self._glanced: object = None
         self._finished.connect(self._call)
         self._poll = QTimer(self, interval=_POLL_MS)
@@ -151,10 +154,27 @@ class Session(QObject):
     def _thread(self, rest_seconds: float | None = 2) -> Tasks:
         tasks = Tasks(Engine(self.home, self.secrets), rest_seconds)
         tasks.failed.connect(self.say)
+        tasks.damaged.connect(self._repair)
         return tasks
 
     def _call(self, callback: Callable[[], object]) -> None:
         callback()
+
+    def _repair(self) -> None:
+        """Once in a run: if the damage comes back, the user is told and nothing more is set aside."""
+
+        def repair() -> list[str]:
+            from hamwise_plugin import safekeeping
+
+            return safekeeping.repair(self.home)
+
+        def repaired(notes: list[str]) -> None:
+            self.repairs = notes
+            self.status_changed.emit()
+
+        if not self._repair_tried:
+            self._repair_tried = True
+            self.with_files_closed(repair, repaired)
 
     def _glance(self) -> None:
         def compare(seen: object) -> None:

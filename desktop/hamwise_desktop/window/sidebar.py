@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QProgressBar
 
 from hamwise_desktop.window.icons import paint_icon
@@ -28,6 +28,7 @@ from hamwise_plugin.state.values import CONDITIONS, Condition, Status
 _ASKING = ("unsure", "rescue")  # their counts are questions for the user, and stand out
 _MARKS: dict[Condition, tuple[str, str]] = {
     "watching": ("shield", "ok"),
+    "client": ("shield", "ok"),
     "flagging": ("shield", "muted"),
     "paused": ("pause", "muted"),
     "offline": ("offline", "muted"),
@@ -78,6 +79,9 @@ class Sidebar(QFrame):
         session.changed.connect(self._count)
         session.status_changed.connect(self._show_accounts)
         self._show_accounts()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._count()
 
     def mark(self, name: str) -> None:
         for key, item in self.items.items():

@@ -11,7 +11,7 @@ from shiboken6 import isValid
 
 from hamwise_plugin.engine import Engine
 from hamwise_trainer.database import plain_errors
-from hamwise_trainer.errors import HamwiseError
+from hamwise_trainer.errors import DamagedDatabase, HamwiseError
 
 T = TypeVar("T")
 _log = logging.getLogger(__name__)
@@ -21,6 +21,7 @@ class Tasks(QObject):
     """One background thread that does jobs in the order given. Each job is handed the thread's engine."""
 
     failed = Signal(str)  # a job with no `failed` of its own went wrong
+    damaged = Signal()
     _posted = Signal(object)
 
     def __init__(self, engine: Engine, rest_seconds: float | None) -> None:
@@ -63,6 +64,8 @@ class Tasks(QObject):
             except Exception as error:
                 text = describe(error)
                 self._posted.emit(lambda: fail(text))
+                if isinstance(error, DamagedDatabase):
+                    self.damaged.emit()
             else:
                 self._posted.emit(lambda: finish(done, result))
 

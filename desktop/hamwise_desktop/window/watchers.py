@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from hamwise_desktop.window.tasks import describe
 from hamwise_plugin.accounts import Secrets
 from hamwise_plugin.home import Home
+from hamwise_trainer.errors import DamagedDatabase
 
 if TYPE_CHECKING:
     from hamwise_plugin.sync.watch import Watcher
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 class Watchers(QObject):
     reported = Signal(str, bool)  # address; whether a list of messages may look different
     progressed = Signal(str, int, int)
+    failed = Signal(str)  # a watcher has ended, over something that is no one account's trouble
+    damaged = Signal()
 
     def __init__(self, home: Home, secrets: Secrets) -> None:
         super().__init__()
@@ -27,7 +31,7 @@ class Watchers(QObject):
         for address in self._running.keys() - set(addresses):
             self._running.pop(address)[0].stop()
         for address in addresses:
-            if address not in self._running:
+            if address not in self._running or not self._running[address][1].is_alive():
                 self._start(address)
 
     def wake(self) -> None:
@@ -51,6 +55,14 @@ class Watchers(QObject):
             on_change=lambda report: self.reported.emit(address, report.changed),
             on_progress=lambda done, total: self.progressed.emit(address, done, total),
         )
-        thread = Thread(target=watcher.run, daemon=True)
+        thread = Thread(target=self._run, args=(watcher,), daemon=True)
         self._running[address] = watcher, thread
         thread.start()
+
+    def _run(self, watcher: "Watcher") -> None:
+        try:
+            watcher.run()
+        except Exception as error:
+            self.failed.emit(describe(error))
+            if isinstance(error, DamagedDatabase):
+                self.damaged.emit()

@@ -39,7 +39,7 @@ _ORDERS: dict[Order, str] = {
     "subject": "subject COLLATE NOCASE, arrived_at DESC",
 }
 
-_MOST_SEARCH_WORDS = 20
+_LONGEST_SEARCH = 300  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ def message_ids(
     db: sqlite3.Connection, view: View, order: Order, search: str = "", keep: int | None = None
 ) -> list[int]:
     """Every word of `search` must be in the sender or subject. `keep` is listed even if it left the view."""
-    patterns = [_any_case(word) for word in search.split()[:_MOST_SEARCH_WORDS]]
+    patterns = [_any_case(word) for word in search[:_LONGEST_SEARCH].split()]
     matches = " AND sender_name || ' ' || sender || ' ' || subject GLOB ?" * len(patterns)
     # One row of JSON, as Python would otherwise queue for its interpreter lock once for each id.
     query = f"""SELECT json_group_array(id) FROM (

@@ -87,7 +87,7 @@ class ReviewScreen(Screen):
         bind(self, "/", self.search.setFocus)
         bind(self, QKeySequence.StandardKey.Find, self.search.setFocus)
         bind(self.search, "Down", self.list.setFocus)
-        bind(self.search, "Esc", self._leave_search)
+        bind(self, "Esc", self._leave_search)
         self.search.returnPressed.connect(self.list.setFocus)
 
     def _leave_search(self) -> None:
