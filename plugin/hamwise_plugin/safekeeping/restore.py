@@ -41,10 +41,7 @@ def restore_backup(home: Home, path: Path, may_run: Callable[[Account], bool] = 
     """
     with alone(home), staging(home) as staged, staging(home) as blank:
         authorities = _copy_folder(path, staged) if path.is_dir() else _unpack(path, staged)
-        try:
-            settings = parse_settings(staged.settings_path.read_bytes(), "It")
-        except BadSettings as error:
-            raise _damaged(path) from error
+        settings = parse_settings(staged.settings_path.read_bytes(), f"The settings file in {path}")
         if not (model_is_whole(staged, blank) and state_is_whole(staged, blank)):
             raise _damaged(path)
         current = Settings()
@@ -118,17 +115,21 @@ def _settle_in(
                 f"The Maildir of {account.address} is not here. Add the account again with its folder."
             )
         return account
-    if here and (here.host.lower(), here.port) == (account.host.lower(), account.port):
-        # Its password may be in the keyring, so whom to trust with it is not for a file to say.
-        command = here.password_command if here.login == account.login and not account.oauth else ""
-        return replace(account, ca_file=here.ca_file, certificate=here.certificate, password_command=command)
-    if account.ca_file in authorities and not Path(account.ca_file).is_file():
+    if here and (here.host.lower(), here.port) != (account.host.lower(), account.port):
+        here = None
+    if here:  # its password may be in the keyring, so whom to trust with it is not for a file to say
+        account = replace(account, ca_file=here.ca_file, certificate=here.certificate)
+    elif account.ca_file in authorities and not Path(account.ca_file).is_file():
         account = replace(account, ca_file=_save_authority(home, authorities[account.ca_file]))
-    if account.password_command and may_run(account):
+    known = here.password_command if here else ""
+    if account.password_command and (account.password_command == known or may_run(account)):
         return account
-    why = "Its password command was left out" if account.password_command else "A backup holds no passwords"
-    notes.append(f"Sign in again to {account.address} on {account.host}. {why}.")
-    return replace(account, password_command="")
+    if not here:
+        why = (
+            "Its password command was left out" if account.password_command else "A backup holds no passwords"
+        )
+        notes.append(f"Sign in again to {account.address} on {account.host}. {why}.")
+    return replace(account, password_command=known)
 
 
 def _save_authority(home: Home, text: str) -> str:
