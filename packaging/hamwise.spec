@@ -36,7 +36,7 @@ def program(name, console):
 
 analysis = Analysis(
     [str(HERE / "launch.py")],
-    # Subcommands are imported by name, as is the backend that draws the lab's plots.
+    # Subcommands are imported by name.
     hiddenimports=[module for package in PACKAGES for module in collect_submodules(package)],
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG"]}},
     # The metadata carries every library's licence, and imapclient and keyring read theirs when imported.
@@ -44,8 +44,10 @@ analysis = Analysis(
         *copy_metadata("hamwise", recursive=True),
         *(file for package in [*PACKAGES, "wordcloud"] for file in collect_data_files(package)),
     ],
-    excludes=["tkinter"],
+    excludes=["readline", "tkinter"],  # GNU readline's licence would bind the whole bundle
 )
+# A copy of this machine's GTK would load another machine's themes and modules. Qt does without it.
+analysis.binaries = [entry for entry in analysis.binaries if "gtk" not in Path(entry[0]).name]
 archive = PYZ(analysis.pure)
 icon = raster_icon()
 
