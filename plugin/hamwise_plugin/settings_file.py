@@ -33,7 +33,7 @@ def parse_settings(data: bytes, name: str) -> Settings:
     try:
         values = json.loads(decode_text(data), object_pairs_hook=_without_repeats)
         if not isinstance(values, dict) or type(version := values.get("format")) is not int:
-            raise ValueError('it does not begin with a "format" number')
+            raise ValueError(f'it must hold "format": {FORMAT}, a plain whole number')
         if version > FORMAT:
             raise BadSettings(f"{name} was written by a newer Hamwise. Update Hamwise to use it.")
         return _checked(values)

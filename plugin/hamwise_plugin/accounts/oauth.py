@@ -93,7 +93,9 @@ def access_token(account: Account, secrets: Secrets) -> str:
 
 def _new_access(account: Account, secrets: Secrets) -> tuple[str, float]:
     stored = secrets.reload(account)
-    if stored is None and secrets.browse:
+    if stored is None:
+        if not secrets.browse:
+            raise NeedsSignIn(f"Hamwise holds no sign-in for {account.address}. Sign in again.")
         grant, access = authorize(account, secrets.browse)
         secrets.remember(account, grant.dump())
         return access
@@ -168,5 +170,8 @@ def _refusal(account: Account, code: str, description: str) -> NeedsSignIn | Off
     if code == "admin_policy_enforced":
         return NeedsSignIn("Your administrator does not allow this program. Ask them to trust its client id.")
     if code in ("invalid_client", "unauthorized_client", "deleted_client") or "client_secret" in description:
-        return NeedsSignIn(f"The provider does not accept the client id or secret ({said}). Check both.")
+        return NeedsSignIn(
+            f"The provider does not accept the client id or secret ({said}). Check both; on the command "
+            "line, the secret goes in HAMWISE_OAUTH_CLIENT_SECRET."
+        )
     return NeedsSignIn(f"The provider refused the sign-in for {account.address} ({said}).")
