@@ -32,10 +32,10 @@ def measure(corpora: Path, scale: int) -> Iterable[Timing]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         _build_home(folder, rows, mail[:SELECTED])
-        seconds, peak = _start(folder, "demo")
-        yield Timing("Open the demo, to its first highlights", "window", "60 messages", seconds, peak)
-        seconds, peak = _start(folder, "run")
-        yield Timing("Open the window, to its first highlights", "window", size, seconds, peak)
+        for mode, how_many in (("demo", "60 messages"), ("window", size)):
+            for runs in zip(*(_child(folder, mode) for _ in range(5)), strict=True):
+                feature, seconds, peak = sorted(runs)[2]
+                yield Timing(feature, "window", how_many, seconds, peak)
         (folder / "arriving.json").write_text(json.dumps([str(path) for path in mail[SELECTED:]]))
         for feature, seconds, peak in _child(folder, "use"):
             yield Timing(feature, "window", size, seconds, peak)
@@ -85,13 +85,8 @@ def _deliver(folder, mail):
         (folder / "mail/tmp" / path.name).rename(folder / "mail/new" / path.name)
 
 
-def _start(folder, mode):
-    runs = [_child(folder, mode)[0][1:] for _ in range(5)]
-    return sorted(runs)[len(runs) // 2]
-
-
 def _child(folder, mode):
-    environment = {**os.environ, "HAMWISE_HOME": str(folder / "data")}
+    environment = {**os.environ, "HAMWISE_HOME": str(folder / "data"), "OPENBLAS_NUM_THREADS": "1"}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         environment["QT_QPA_PLATFORM"] = "offscreen"
@@ -124,13 +119,17 @@ def _run_child(mode, folder, started):
     def script():
         window = next(one for one in application.topLevelWidgets() if isinstance(one, app.MainWindow))
         screen = window.screens["inbox"]
-        while not screen.reader.opened.explanation:
-            yield
-        window.repaint()
+        for goal, reached in (
+            ("its list of mail", lambda: screen.list.ids),
+            ("its first highlights", lambda: screen.reader.opened.explanation),
+        ):
+            while not reached():
+                yield
+            window.repaint()
+            if mode != "use":
+                _report(f"Open the {mode}, to {goal}", time.time() - started)
         if mode == "use":
             yield from _use(window, screen, folder)
-        else:
-            _report(mode, time.time() - started)
 
     def step():
         try:

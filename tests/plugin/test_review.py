@@ -42,6 +42,7 @@ def test_each_view_holds_its_own_mail_and_counts_it(db):
     add(db, "on its way back", place="junk", moved_by="hamwise", wanted="inbox")
     add(db, "filtered", place="junk", moved_by="hamwise")
     add(db, "misfiled", place="junk", disputed=True)
+    add(db, "trusted", place="junk", label="ham")
     add(db, "deleted", place="gone", label="unsure")
 
     found = {view: subjects(db, view) for view in lists.VIEWS}
@@ -50,8 +51,8 @@ def test_each_view_holds_its_own_mail_and_counts_it(db):
         "inbox": ["answered", "disputed", "good", "on its way back", "unsure"],
         "unsure": ["disputed", "unsure"],
         "moved": ["filtered"],
-        "rescue": ["misfiled"],
-        "junk": ["filtered", "misfiled"],
+        "rescue": ["misfiled", "trusted"],
+        "junk": ["filtered", "misfiled", "trusted"],
     }
     assert lists.counts(db) == {view: len(listed) for view, listed in found.items()}
 
@@ -92,11 +93,11 @@ def test_a_page_of_text_pasted_as_a_search_finds_nothing(db):
 
 
 def test_only_unseen_and_uncertain_junk_is_doubtful(db):
-    add(db, place="junk", moved_by="hamwise", score=9)
-    add(db, place="junk", moved_by="hamwise", score=3, looked_at=True)
-    add(db, place="junk", moved_by="hamwise", score=3, user_label="spam")
+    add(db, place="junk", moved_by="hamwise", score=9, label="spam")
+    add(db, place="junk", moved_by="hamwise", score=3, label="spam", looked_at=True)
+    add(db, place="junk", moved_by="hamwise", score=3, label="spam", user_label="spam")
     assert followups.doubtful(db) == {}
 
-    add(db, place="junk", moved_by="hamwise", score=3)
+    add(db, place="junk", moved_by="hamwise", score=3, label="spam")
     add(db, place="junk", disputed=True)
     assert followups.doubtful(db) == {"rescue": 1, "moved": 1}

@@ -1,5 +1,6 @@
 """Starting the window. Everything is wired here, in this order: theme, session, window, tray."""
 
+import gc
 import signal
 import socket
 import sys
@@ -92,6 +93,7 @@ def _tell(error: HamwiseError) -> None:
 
 
 def _loop(app: QApplication, window: MainWindow) -> int:
+    gc.freeze()  # a full collection would otherwise walk all of Qt's classes, and the window would hitch
     window.finished.connect(lambda: app.exit(0))
     with _on_signals(lambda: app.exit(0)):
         return app.exec()

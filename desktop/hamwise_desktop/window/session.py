@@ -86,12 +86,11 @@ class Session(QObject):
         done: Callable[[T], object] | None = None,
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        """Make a change, then refresh the screens and have the watchers carry out its moves."""
+        """Make a change, then refresh the screens. Watchers find its moves in the journal by themselves."""
 
         def finished(result: T) -> None:
             if done:
                 done(result)
-            self.watchers.wake()
             self.refresh()
 
         self.changes.run(self, work, finished, failed)

@@ -63,6 +63,7 @@ class MainWindow(QWidget):
         session.said.connect(self.toast.say)
         session.offered.connect(self.toast.offer)
         session.went.connect(self.go)
+        self.sidebar.keys.clicked.connect(self._show_keys)
         self._bind_keys()
         self.go("inbox" if session.settings.accounts or session.demo else "add_account")
 

@@ -1,6 +1,6 @@
 """The way to every screen, with each list's count and each account's state."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QRect, QSize, Qt
@@ -48,7 +48,10 @@ class Sidebar(QFrame):
         self.items: dict[str, _Item] = {}
         self.accounts: dict[str, _AccountState] = {}
 
-        name = row(Icon("hamwise", size=30), Label("Hamwise", "heading"), STRETCH, margins=(7, 4, 0, 0))
+        self.keys = _tool("Keyboard shortcuts", "keyboard")
+        name = row(
+            Icon("hamwise", size=30), Label("Hamwise", "heading"), STRETCH, self.keys, margins=(7, 4, 0, 0)
+        )
         layout = column(name, spacing=2, margins=(10, 12, 10, 12))
         for group in groups:
             layout.addSpacing(14)
@@ -57,17 +60,8 @@ class Sidebar(QFrame):
                 item.clicked.connect(partial(self._go, place.name))
                 layout.addWidget(item)
 
-        self.pause = Button(
-            "Pause", session.toggle_pause, kind="quiet", icon="pause", tone="muted", icon_only=True
-        )
-        self.add = Button(
-            "Add an account",
-            partial(session.go, "add_account"),
-            kind="quiet",
-            icon="plus",
-            tone="muted",
-            icon_only=True,
-        )
+        self.pause = _tool("Pause filtering", "pause", session.toggle_pause)
+        self.add = _tool("Add an account", "plus", partial(session.go, "add_account"))
         self._accounts = column(spacing=10, margins=(10, 2, 4, 4))
         layout.addStretch(1)
         heading = Label("Sample mailbox" if session.demo else "Accounts", "section")
@@ -93,6 +87,8 @@ class Sidebar(QFrame):
         self._session.go(name)
 
     def _count(self) -> None:
+        if not self.isVisible():
+            return
         self._session.queries.run(
             self, lambda engine: lists.counts(engine.db), self._show_counts, self._session.fail
         )
@@ -114,6 +110,10 @@ class Sidebar(QFrame):
         self.pause.set(
             *(("Resume filtering", "play") if session.settings.paused else ("Pause filtering", "pause"))
         )
+
+
+def _tool(name: str, icon: str, on_click: Callable[[], object] | None = None) -> Button:
+    return Button(name, on_click, kind="quiet", icon=icon, tone="muted", icon_only=True)
 
 
 class _AccountState(QFrame):

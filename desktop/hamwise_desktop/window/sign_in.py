@@ -2,6 +2,7 @@
 
 import threading
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from hamwise_desktop.window.session import Session
@@ -12,7 +13,10 @@ from hamwise_plugin.settings import Account
 
 class SignInDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, account: Account) -> None:
-        super().__init__(parent, f"Sign in to {account.address}", Label(_advice(account), "muted", wrap=True))
+        advice = [Label(line, "muted", wrap=True) for line in _advice(account)]
+        for line in advice:
+            line.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)  # some give an address
+        super().__init__(parent, f"Sign in to {account.address}", *advice)
         self._session, self._account = session, account
         self._typed = not (account.oauth or account.password_command)
         self.password = QLineEdit(placeholderText="Password", echoMode=QLineEdit.EchoMode.Password)
@@ -58,13 +62,13 @@ class SignInDialog(Dialog):
         self.refit()
 
 
-def _advice(account: Account) -> str:
+def _advice(account: Account) -> list[str]:
     from hamwise_plugin.accounts.providers import provider_for
 
     if account.oauth:
-        return "Your provider's sign-in page opens in your browser. Come back here when you have finished."
+        return ["Your provider's sign-in page opens in your browser. Come back here when you have finished."]
     if account.password_command:
-        return "This account's password comes from a command of yours. Check that it works, then sign in."
+        return ["This account's password comes from a command of yours. Check that it works, then sign in."]
     provider = provider_for(account)
     steps = [f"{number}. {step}" for number, step in enumerate(provider.steps if provider else (), 1)]
-    return "\n".join(steps) or f"The password goes only to {account.host}."
+    return steps or [f"The password goes only to {account.host}."]

@@ -1,12 +1,19 @@
-"""Numbers and times as a person would say them."""
+"""Numbers, times and quotations as a person would say them."""
 
 from datetime import date, datetime
 
 from PySide6.QtCore import QDate, QLocale, QTime
 
+_DIRECTION_CONTROLS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A), 0x2028, 0x2029, 0x0A])
+
 
 def messages(count: int) -> str:
     return "1 message" if count == 1 else f"{count:,} messages"
+
+
+def isolated(text: str) -> str:
+    """Mail's text inside a line: it runs in its own direction and cannot turn its neighbours round."""
+    return f"\u2068{text.translate(_DIRECTION_CONTROLS)}\u2069"
 
 
 def day_name(day: date) -> str:

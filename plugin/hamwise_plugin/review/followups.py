@@ -33,7 +33,7 @@ def doubtful(db: sqlite3.Connection) -> dict[View, int]:
     """How many messages in Junk might be good and have not been seen, in each view that has any."""
     unseen = "NOT looked_at AND user_label IS NULL AND rule = ''"
     query = f"""SELECT count(*) FILTER (WHERE {VIEWS["rescue"]}),
-                       count(*) FILTER (WHERE {VIEWS["moved"]} AND NOT disputed AND score < ?)
+                       count(*) FILTER (WHERE {VIEWS["moved"]} AND NOT disputed AND label != 'ham' AND score < ?)
                 FROM messages WHERE {unseen}"""
     views: tuple[View, View] = ("rescue", "moved")
     found = db.execute(query, (_NEARLY_CERTAIN,)).fetchone()

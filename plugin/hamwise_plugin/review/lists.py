@@ -22,7 +22,7 @@ VIEWS: dict[View, str] = {
     "inbox": placed("inbox"),
     "unsure": f"{placed('inbox')} AND user_label IS NULL AND rule = '' AND (label = 'unsure' OR disputed)",
     "moved": f"{placed('junk')} AND moved_by = 'hamwise'",
-    "rescue": f"{placed('junk')} AND user_label IS NULL AND disputed",
+    "rescue": f"{placed('junk')} AND user_label IS NULL AND (disputed OR label = 'ham')",
     "junk": placed("junk"),
 }
 

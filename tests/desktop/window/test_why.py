@@ -112,6 +112,15 @@ def test_markup_in_mail_is_shown_as_text_and_loads_nothing(view, tmp_path):
     assert "<img" not in tinted(view)[image].toolTip() + view.chart.item(1).toolTip()
 
 
+def test_a_name_cannot_disguise_itself_by_turning_text_round(view):
+    raw = "From: Bank \u2069\u202e <a@thief.test>\nContent-Type: application/pdf; name=bill\u202efdp.exe\n\nx"
+    message = read_message(raw.encode())
+    view.show_message(message, Explanation(Verdict("ham", 0), message.text, ()))
+
+    assert "billfdp.exe" in view.text.toPlainText()
+    assert "\u202e" not in view.text.toPlainText()
+
+
 @pytest.fixture
 def opened(monkeypatch):
     urls = []

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from hamwise_desktop.window.session import Session
 from hamwise_desktop.window.widgets import Button, Dialog, Label, confirm
 from hamwise_desktop.window.widgets.toast import Action
-from hamwise_desktop.window.words import messages
+from hamwise_desktop.window.words import isolated, messages
 from hamwise_plugin.reason import percent
 from hamwise_plugin.review.followups import lookalikes
 from hamwise_plugin.review.lists import Row
@@ -43,7 +43,7 @@ def undo(session: Session, action: int | None = None) -> None:
 
 def report_undone(session: Session, entries: Sequence[Entry]) -> None:
     count = len({entry.message for entry in entries})
-    what = f"“\u2068{entries[0].subject[:60] or 'No subject'}\u2069”" if count == 1 else messages(count)
+    what = f"“{isolated(entries[0].subject[:60] or 'No subject')}”" if count == 1 else messages(count)
     session.say(f"Undone for {what}.")
 
 
@@ -103,7 +103,9 @@ class LookalikesDialog(Dialog):
         self.choices.setAccessibleName("Lookalikes")
         self.choices.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for row in found:
-            item = QListWidgetItem(f"{row.sender_name or row.sender}  ·  {row.subject}", self.choices)
+            item = QListWidgetItem(
+                f"{isolated(row.sender_name or row.sender)}  ·  {isolated(row.subject)}", self.choices
+            )
             item.setCheckState(Qt.CheckState.Checked)
         self.choices.setFixedHeight(self.choices.sizeHintForRow(0) * min(len(found), 8) + 4)
         self.body.addWidget(self.choices)

@@ -10,7 +10,15 @@ from hamwise_trainer.verdict import Explanation
 
 
 class DetailsDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, message: Message, explanation: Explanation) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        message: Message,
+        explanation: Explanation,
+        raw: bytes | None = None,
+    ) -> None:
+        """Defects can be told only from `raw`, the whole message, which is not kept of listed mail."""
         super().__init__(parent, "Details", dismiss="Close", width=720)
         self._texts = {"Clues": _clues(explanation), "Route": "Reading…", "Headers": _headers(message)}
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
@@ -24,7 +32,7 @@ class DetailsDialog(Dialog):
         self.body.addLayout(row(*self.tabs.values(), STRETCH, spacing=4))
         self.body.addWidget(self.text)
         self.tabs["Clues"].setChecked(True)
-        session.slow.run(self, lambda _: _route(message), self._routed, self._routed)
+        session.slow.run(self, lambda _: _route(message, raw), self._routed, self._routed)
 
     def _routed(self, text: str) -> None:
         self._texts["Route"] = text
@@ -50,5 +58,19 @@ def _headers(message: Message) -> str:
     return "\n".join(f"{name.title()}: {value}" for name, value in message.headers)
 
 
-def _route(message: Message) -> str:
-    return ""
+def _route(message: Message, raw: bytes | None) -> str:
+    from hamwise_trainer.reading import details
+
+    parts = []
+    for number, hop in enumerate(details.route(message), 1):
+        time = (
+            f"{hop.time}, {hop.delay_seconds:,.0f} s after the step before" if hop.delay_seconds else hop.time
+        )
+        facts = {"From": hop.sender, "To": hop.receiver, "With": hop.protocol, "At": time}
+        parts.append(
+            "\n".join([f"Step {number}", *(f"  {key:<5}{value}" for key, value in facts.items() if value)])
+        )
+    parts.append("Steps before your own provider may be forged." if parts else "No route is recorded.")
+    if raw is not None:
+        parts.append(f"Defects in its form: {', '.join(details.defects(raw)) or 'none'}.")
+    return "\n\n".join(parts)

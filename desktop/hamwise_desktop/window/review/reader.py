@@ -130,6 +130,6 @@ def _remark(row: Row) -> str:
         return ""
     if row.place == "inbox" and row.label == "spam" and row.left_alone:
         return f"Left in your Inbox. {LEFT_ALONE[row.left_alone]}"
-    if row.place == "junk" and row.disputed:
+    if row.place == "junk" and (row.disputed or row.label == "ham"):
         return "This is in Junk, but it looks like mail that you keep. “Not spam” brings it back."
     return ""

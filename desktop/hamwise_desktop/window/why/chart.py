@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 
 from hamwise_desktop.window.theme import TONES, color, font
 from hamwise_desktop.window.widgets import tooltip
+from hamwise_desktop.window.words import isolated
 from hamwise_plugin.reason import is_everyday, percent
 from hamwise_trainer.verdict import Clue, Explanation, Verdict
 
@@ -36,7 +37,7 @@ def steps(explanation: Explanation) -> list[Step]:
     result = [Step("Before reading it", total, total, tone="muted")]
     for clue in clues[:_NAMED_CLUES]:
         word = clue.name if clue.kind == "word" else ""
-        result.append(Step(f"“\u2068{word}\u2069”" if word else clue.name, total, total + clue.weight, word))
+        result.append(Step(f"“{isolated(word)}”" if word else clue.name, total, total + clue.weight, word))
         total += clue.weight
     if rest := clues[_NAMED_CLUES:]:
         name = f"{len(rest):,} smaller clues, together" if len(rest) > 1 else "1 smaller clue"

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QTextBrowser
 from hamwise_desktop.window.theme import color, font
 from hamwise_desktop.window.why.links import ask_to_open, destination
 from hamwise_desktop.window.widgets import tooltip
+from hamwise_desktop.window.words import isolated
 from hamwise_plugin.reason import is_everyday
 from hamwise_trainer.reading.message import Message
 from hamwise_trainer.verdict import Clue, Explanation
@@ -27,6 +28,7 @@ WORD = QTextFormat.Property.UserProperty  # on tinted text: the name of its clue
 _MOST_TINTED = 24
 _FAINTEST_SHARE = 0.2
 _MOST_LINKS = 50
+_LEFT_TO_RIGHT = "\u200e"  # opens a line of our own
 
 
 def mark(weight: float, strength: float) -> QTextCharFormat:
@@ -72,7 +74,7 @@ class MessageText(QTextBrowser):
             cursor.insertText("No subject", _style(1.5, "muted", QFont.Weight.DemiBold))
         _write(cursor, text, 0, subject_end, spans, heading)
         cursor.insertBlock(_block(125, above=6, below=18))
-        cursor.insertText(byline.replace("\n", "\u2028"), _style(0.95, "muted"))
+        cursor.insertText(_LEFT_TO_RIGHT + byline.replace("\n", "\u2028"), _style(0.95, "muted"))
         cursor.insertBlock(_block(135))
         _write(cursor, text, body_start, len(text), spans, _style(1.07, "text"))
         _write_extras(cursor, message)
@@ -167,14 +169,14 @@ def _write_extras(cursor: QTextCursor, message: Message) -> None:
         _write_heading(cursor, "Attachments")
         for attachment in message.attachments:
             cursor.insertBlock(_block(125))
-            cursor.insertText(attachment.name or attachment.content_type, _style(0.95, "text"))
+            cursor.insertText(isolated(attachment.name or attachment.content_type), _style(0.95, "text"))
     links = list({link.url: (number, link) for number, link in enumerate(message.links)}.values())
     if links:
         _write_heading(cursor, "Links, and where they really lead")
     for number, link in links[:_MOST_LINKS]:
         cursor.insertBlock(_block(125, below=2))
         if link.text:
-            cursor.insertText(f"\u2068{link.text[:80]}\u2069  →  ", _style(0.95, "muted"))
+            cursor.insertText(f"{_LEFT_TO_RIGHT}{isolated(link.text[:80])}  →  ", _style(0.95, "muted"))
         anchor = _style(0.95, "good")
         anchor.setAnchor(True)
         anchor.setAnchorHref(f"link:{number}")

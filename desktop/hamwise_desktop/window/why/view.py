@@ -1,5 +1,7 @@
 """The message beside the reasons for its verdict."""
 
+from email.utils import parseaddr
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
@@ -8,6 +10,7 @@ from hamwise_desktop.window.theme import TONES
 from hamwise_desktop.window.why.chart import ClueChart
 from hamwise_desktop.window.why.text import MessageText
 from hamwise_desktop.window.widgets import STRETCH, Icon, Label, column, panel, restyle, row, rule
+from hamwise_desktop.window.words import isolated
 from hamwise_plugin.reason import VERDICT_NAMES, percent, reason
 from hamwise_trainer.reading.message import Message
 from hamwise_trainer.verdict import Explanation
@@ -59,7 +62,9 @@ class ExplanationView(QFrame):
         self._chance.setText(f"{percent(verdict.probability).capitalize()} chance of spam")
         self.reason.setText(reason(explanation))
         self.chart.show_clues(explanation)
-        byline = "\n".join(filter(None, (message.header("from"), when)))
+        name, address = parseaddr(message.header("from"))
+        sender = "  ·  ".join(map(isolated, filter(None, (name, address or message.header("from")))))
+        byline = "\n".join(filter(None, (sender, when)))
         self.text.show_message(message, explanation, byline)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from hamwise_desktop.window.widgets.basics import Button, Label
@@ -22,11 +22,23 @@ class Dialog(QDialog):
         self.dismiss = Button(dismiss, self.reject)
         self.buttons = row(STRETCH, self.dismiss)
         heading = Label(title, "heading", wrap=True)
-        self.setLayout(column(heading, self.body, 8, self.buttons, spacing=12, margins=24, grow=self.body))
+        self._column = column(heading, self.body, 8, self.buttons, spacing=12, margins=24, grow=self.body)
+        self.setLayout(self._column)
+
+    def open(self) -> None:
+        self.ensurePolished()
+        self.resize(self.sizeHint())
+        super().open()
+
+    def sizeHint(self) -> QSize:
+        # Qt would leave room for wrapped text as it falls in a narrower dialog.
+        width = max(self.minimumWidth(), self.minimumSizeHint().width())
+        return QSize(width, self.heightForWidth(width))
 
     def refit(self) -> None:
         """Take the size that the content now needs, in the middle of the window."""
-        self.adjustSize()
+        self._column.activate()
+        self.resize(self.sizeHint())
         if parent := self.parentWidget():
             self.move(self.pos() + parent.geometry().center() - self.geometry().center())
 

@@ -135,6 +135,7 @@ class _LinePainter(QStyledItemDelegate):
             return
         state, box = option.state, option.rect.adjusted(8, 1, -8, -1)
         painter.save()
+        painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)  # each text's own
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         if state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
