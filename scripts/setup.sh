@@ -47,14 +47,20 @@ need_packages() {
     say "Installing ${missing[*]}"
     as_root apt-get update -qq || echo "Carrying on with the package lists that could be read." >&2
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >&2
-    # The package starts a mail server for the whole network. The tests run their own, on loopback.
-    if [[ " ${missing[*]} " == *" dovecot-imapd "* && "$installed " != *" dovecot-core "* ]]; then
-        if [[ -d /run/systemd/system ]]; then as_root systemctl disable --now dovecot.service; fi
+    # Dovecot's package starts a mail server for the whole network. The tests run their own, on loopback.
+    if [[ ${missing[*]} == *dovecot* && "$installed " != *" dovecot-core "* && -d /run/systemd/system ]]; then
+        as_root systemctl disable --now dovecot.service
     fi
 }
 
 need_test_programs() {
-    need_packages "${QT_PACKAGES[@]}" "${SMOKE_PACKAGES[@]}" dovecot-pop3d mutt procmail thunderbird
+    need_packages "${QT_PACKAGES[@]}" "${SMOKE_PACKAGES[@]}" dovecot-pop3d mutt procmail
+    if [[ ! -d /usr/lib/thunderbird && $(apt-cache policy thunderbird 2>/dev/null) == *Candidate:*snap* ]]; then
+        say "NOT TESTING the add-on in Thunderbird: here that is a snap, which the test cannot drive"
+        export PYTEST_ADDOPTS="${PYTEST_ADDOPTS:-} --ignore tests/plugin/clients/test_addon.py"
+    else
+        need_packages thunderbird
+    fi
 }
 
 find_python() {
