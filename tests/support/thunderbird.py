@@ -137,22 +137,29 @@ class Thunderbird:
     def install(self, addon):
         Addons(self.client).install(str(addon), temp=False)
 
-    def fetch(self, path):
-        """What clicking Get Messages does for one folder."""
-        self.run(
-            """
-            const server = MailServices.accounts.getIncomingServer(path.split("/")[0]);
-            await new Promise(done => {
-                const listener = {OnStartRunningUrl() {}, OnStopRunningUrl: done};
-                if (server.type == "pop3") server.getNewMessages(folder(path), null, listener);
-                else folder(path).QueryInterface(Ci.nsIMsgImapMailFolder)
-                    .updateFolderWithListener(null, listener);
-            });
-            """,
-            path=path,
-        )
+    def fetch(self, path, until, what):
+        """Clicks Get Messages now and then until a condition holds, since a busy Thunderbird drops clicks."""
+        script = """
+            const server = folder(path).server;
+            if (server.type == "imap") folder(path).updateFolder(null);
+            else if (!server.serverBusy) server.getNewMessages(folder(path), null, null);
+        """
+        next_click = 0
+
+        def done():
+            nonlocal next_click
+            if time.monotonic() > next_click:
+                self.run(script, path=path)
+                next_click = time.monotonic() + 3
+            return until()
+
+        wait_for(done, what)
+
+    def download(self, path, *subjects):
+        self.fetch(path, lambda: set(subjects) <= set(self.subjects(path)), f"{subjects} in {path}")
 
     def discover(self, server, *names):
+        """Has Thunderbird list a server's folders."""
         self.run("MailServices.accounts.getIncomingServer(server).performExpand(null)", server=server)
         for name in names:
             wait_for(lambda: self.run("return !!folder(path)", path=f"{server}/{name}"), name)  # noqa: B023
@@ -197,28 +204,29 @@ class Thunderbird:
     def choose(self, place, label):
         """Picks an entry of the add-on's menu in the "toolbar", the message's "header" or the "list"."""
         script = """
-            const [page, opener] = {
-                toolbar: () => [main.document, main.document.querySelector('#unifiedToolbar [extension]')],
-                header: () => [reader().document, reader().document.querySelector("[id$=messageDisplayAction-toolbarbutton]")],
-                list: () => [pane.document, pane.threadTree.getRowAtIndex(pane.threadTree.selectedIndex)],
-            }[place]();
-            const open = [main.document, page].flatMap(one => [...one.querySelectorAll("menupopup")])
-                .filter(one => one.state == "open");
-            const entries = open.flatMap(one => [...one.children].filter(item => item.id.includes("hamwise") || item.getAttribute("label") == "Hamwise"));
-            const entry = entries.find(one => one.getAttribute("label") == label);
+            const pages = [main.document, pane.document, reader().document];
+            const open = pages.flatMap(page => [...page.querySelectorAll("menupopup")])
+                .filter(popup => popup.state == "open");
+            const ours = open.flatMap(popup => [...popup.children]).filter(one => one.id.includes("hamwise"));
+            const entry = ours.find(one => one.getAttribute("label") == label);
             if (entry) entry.parentNode.activateItem(entry);
-            else if (entries.length) entries[0].openMenu?.(true);
+            else if (ours.length) ours[0].openMenu?.(true);
             else if (open.length) open[0].hidePopup();
-            else if (place == "list") opener?.dispatchEvent(new pane.MouseEvent("contextmenu", {bubbles: true, button: 2}));
-            else if (place == "header") opener?.openMenu(true);
-            else opener?.click();
+            else if (place == "toolbar") main.document.querySelector("#unifiedToolbar [extension]")?.click();
+            else if (place == "header") pages[2].querySelector("[id$=Action-toolbarbutton]")?.openMenu(true);
+            else pane.threadTree.getRowAtIndex(pane.threadTree.selectedIndex)
+                ?.dispatchEvent(new pane.MouseEvent("contextmenu", {bubbles: true, button: 2}));
             return !!entry;
         """
         wait_for(lambda: self.run(script, place=place, label=label), f"{label} in the {place}")
 
     def errors(self):
-        """What the add-on has thrown. Closing a message before its banner comes is no fault."""
-        lines = self.run("return Services.console.getMessageArray().map(String)")
+        """What the add-on has thrown since the last call. A message closed before its banner is no fault."""
+        lines = self.run("""
+            const lines = Services.console.getMessageArray().map(String);
+            Services.console.reset();
+            return lines;
+        """)
         return [line for line in lines if "moz-extension://" in line and "after context unloaded" not in line]
 
     def screenshot(self, path):

@@ -155,6 +155,13 @@ class HeldAccount:
         rows = self._state.db.execute(query, (self.name,)).fetchall()
         return [Order(*row, automatic=self._state.journal.is_automatic(row["id"])) for row in rows]
 
+    def begin(self, row: int, target: Folder) -> bool:
+        """Is the move still wanted? From here on, an undo waits for it instead of calling it off."""
+        with self._state.transaction():
+            if wanted := bool(self._state.messages.select("id = ? AND wanted = ?", row, target)):
+                self._state.messages.update(row, sending=target)
+        return wanted
+
     def settle(self, row: int, target: Folder) -> None:
         with self._state.transaction():
             self._state.journal.settle(row, target)
@@ -167,7 +174,7 @@ class HeldAccount:
         with self._state.transaction():
             if self._state.journal.is_automatic(row):
                 self._state.journal.withdraw(row)
-                self._state.messages.update(row, undecided=False, left_alone=why)
+                self._state.messages.update(row, undecided=False, sending=None, left_alone=why)
 
     def give_up(self, row: int) -> None:
         """The client cannot find the message. Where the app has the account, it may do better."""

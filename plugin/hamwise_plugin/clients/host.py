@@ -147,6 +147,9 @@ class Host:
         (held,), record = _read([message]), self.engine.state.messages.get(row)
         return bool(held and record and held.message.fingerprint == record.fingerprint)
 
+    def begin(self, account: str, row: int, target: Folder) -> bool:
+        return HeldAccount(self.engine, account).begin(row, target)
+
     def settle(self, account: str, row: int, target: Folder) -> None:
         self._missing_since.pop(row, None)
         HeldAccount(self.engine, account).settle(row, target)

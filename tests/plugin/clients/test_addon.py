@@ -5,11 +5,13 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from email.utils import formatdate
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from hamwise_plugin.clients.banner import banner
 from hamwise_plugin.clients.installing import install
 from hamwise_plugin.engine import Engine
 from hamwise_plugin.home import Home
@@ -32,7 +34,7 @@ def desk(tmp_path_factory):
         user.load([*lessons(good), spam("Already there")])
         user.load(lessons(spam), "Junk")
         user.load([good("My question", Message_ID="<asked@example.org>")], "Sent")
-        pop.load([good("Waiting on POP"), spam("Backlog on POP")])
+        pop.load([good("Waiting on POP"), spam("Backlog on POP", Received=f"by pop; {formatdate(1e9)}")])
         shared.load([good("Shared letter")])
         home.update_settings(lambda settings: settings.with_account(shared.account()))
         engine.sync()
@@ -47,10 +49,12 @@ def desk(tmp_path_factory):
         with Thunderbird(folder, servers) as thunderbird:
             for name in ("imap", "shared"):
                 thunderbird.discover(name, "Junk", "Sent", "Archive")
-            for path in (INBOX, JUNK, "imap/Sent", "shared/Inbox"):
-                thunderbird.fetch(path)
+            thunderbird.download(INBOX, "good lesson 0", "Already there")
+            thunderbird.download(JUNK, "spam lesson 0", "spam lesson 29")
+            thunderbird.download("imap/Sent", "My question")
+            thunderbird.download("shared/Inbox", "Shared letter")
             thunderbird.install(addon)
-            thunderbird.fetch("pop/Inbox")
+            thunderbird.download("pop/Inbox", "Waiting on POP", "Backlog on POP")
             looked = "SELECT count(*) FROM client_folders WHERE role = 'inbox'"
             wait_for(lambda: engine.db.execute(looked).fetchone()[0] == 3, "the first look")
             yield SimpleNamespace(**locals())
@@ -59,7 +63,8 @@ def desk(tmp_path_factory):
 @pytest.fixture
 def thunderbird(desk):
     yield desk.thunderbird
-    assert desk.thunderbird.errors() == []
+    errors = desk.thunderbird.errors()
+    assert not errors, "\n".join(errors)
 
 
 def lesson(desk, raw):
@@ -76,24 +81,25 @@ def receive(desk, *messages, flags=()):
     """Delivers mail, and returns once the add-on has decided about it."""
     for raw in messages:
         desk.user.deliver(raw, flags=flags)
-    desk.thunderbird.fetch(INBOX)
-    for raw in messages:
-        query = "fingerprint = ? AND NOT undecided AND wanted IS NULL"
-        fingerprint = read_message(raw).fingerprint
-        wait_for(lambda: desk.engine.state.messages.select(query, fingerprint), "a decision")  # noqa: B023
+    fingerprints = [read_message(raw).fingerprint for raw in messages]
+    query = "fingerprint = ? AND NOT undecided AND wanted IS NULL"
+    select = desk.engine.state.messages.select
+    desk.thunderbird.fetch(INBOX, lambda: all(select(query, one) for one in fingerprints), "a decision")
 
 
 def wait_until_only_in(user, folder, subject):
+    def copies_in(name):
+        user.imap.select_folder(name, readonly=True)
+        return user.imap.search(["SUBJECT", subject])
+
     def places():
-        return [
-            name for name in ("INBOX", "Junk", "Archive") for one in user.subjects(name) if one == subject
-        ]
+        return [name for name in ("INBOX", "Junk", "Archive") for _ in copies_in(name)]
 
     wait_for(lambda: places() == [folder], f"{subject} in {folder}")
 
 
 def open_message(thunderbird, path, subject):
-    thunderbird.fetch(path)
+    thunderbird.download(path, subject)
     thunderbird.select(path, subject)
     thunderbird.wait_until_open(subject)
 
@@ -127,9 +133,9 @@ def test_only_new_untouched_spam_is_moved_and_that_can_be_undone(desk, thunderbi
 def test_pop_mail_goes_to_a_new_junk_folder(desk, thunderbird):
     desk.pop.deliver(spam("Fresh on POP"))
     desk.pop.deliver(good("Welcome on POP"))
-    thunderbird.fetch("pop/Inbox")
-    wait_for(lambda: thunderbird.subjects("pop/Junk") == ["Fresh on POP"], "the move")
-    wait_for(lambda: history(desk, "Fresh on POP") == ["Moved to Junk"], "the journal")
+    thunderbird.fetch("pop/Inbox", lambda: history(desk, "Fresh on POP") == ["Moved to Junk"], "the move")
+    thunderbird.download("pop/Inbox", "Welcome on POP")
+    assert thunderbird.subjects("pop/Junk") == ["Fresh on POP"]
     assert sorted(thunderbird.subjects("pop/Inbox")) == ["Backlog on POP", "Waiting on POP", "Welcome on POP"]
 
 
@@ -145,9 +151,14 @@ def test_the_banner_explains_and_its_button_corrects(desk, thunderbird):
     assert reason == hamwise_reason(desk.engine.explain(raw))
     assert thunderbird.in_message('return banner.querySelector("div").clientHeight') > 20
     assert thunderbird.in_message('return document.querySelectorAll("img").length') == 0
-    words = thunderbird.in_message("return [...CSS.highlights.values()].flatMap(one => [...one].map(String))")
+    words = thunderbird.in_message("""
+        const words = [];
+        CSS.highlights.forEach(ranges => ranges.forEach(range => words.push(range.toString())));
+        return words;
+    """)
+    shown = banner(desk.engine.explain(raw))
     assert words
-    assert all(word in read_message(raw).body for word in words)
+    assert set(words) <= {*shown["strong"], *shown["mild"]}
 
     thunderbird.in_message('[...banner.querySelectorAll("button")].at(-1).click()')
     wait_until_only_in(desk.user, "INBOX", "<b>Winner</b>")
@@ -170,8 +181,10 @@ def test_spam_in_a_menu_teaches_and_moves(desk, thunderbird, place, count):
     for raw in messages.values():
         desk.user.deliver(raw, "Archive" if place == "list" else "INBOX", flags=["\\Seen"])
     path = "imap/Archive" if place == "list" else INBOX
+    thunderbird.download(path, *messages)
     open_message(thunderbird, path, f"{place} 0")
-    thunderbird.select(path, *messages)
+    if count > 1:
+        thunderbird.select(path, *messages)
     thunderbird.choose(place, "Spam")
     for subject, raw in messages.items():
         wait_until_only_in(desk.user, "Junk", subject)
@@ -223,12 +236,10 @@ def watching(desk):
 
 def test_an_account_that_the_app_has_too_is_handled_once(desk, thunderbird):
     desk.shared.deliver(spam("While the app is closed"))
-    thunderbird.fetch("shared/Inbox")
-    wait_until_only_in(desk.shared, "Junk", "While the app is closed")
+    thunderbird.fetch("shared/Inbox", lambda: desk.shared.count("Junk") == 1, "the add-on's move")
     with watching(desk):
         desk.shared.deliver(spam("While the app runs"))
-        thunderbird.fetch("shared/Inbox")
-        wait_until_only_in(desk.shared, "Junk", "While the app runs")
+        thunderbird.fetch("shared/Inbox", lambda: desk.shared.count("Junk") == 2, "the app's move")
         desk.shared.deliver(spam("Corrected in Thunderbird"), flags=["\\Seen"])
         open_message(thunderbird, "shared/Inbox", "Corrected in Thunderbird")
         thunderbird.choose("toolbar", "Spam")
@@ -250,9 +261,10 @@ def test_without_its_host_it_says_what_to_do_and_leaves_mail_alone(desk, thunder
             if b"hamwise_desktop" in Path(f"/proc/{child}/cmdline").read_bytes():
                 os.kill(int(child), signal.SIGKILL)
         desk.user.deliver(spam("With no host"))
-        thunderbird.fetch(INBOX)
+        thunderbird.download(INBOX, "With no host")
         open_message(thunderbird, INBOX, "good lesson 5")
         assert "hamwise thunderbird install" in wait_for(thunderbird.banner, "the banner")[1]
+        wait_until_only_in(desk.user, "INBOX", "With no host")
     finally:
         hidden.rename(launcher)
     receive(desk, spam("With the host back"))

@@ -74,6 +74,15 @@ def test_a_move_is_journalled_before_it_is_made_and_outlives_the_host(engine):
     assert engine.filter.example(read_message(raw).fingerprint) is None
 
 
+def test_an_undo_while_the_message_is_on_its_way_brings_it_back(engine):
+    (move,) = arrive(spam("Prize"))
+    assert ask("begin", row=move["row"], target="junk")
+    engine.undo()
+    assert not ask("begin", row=move["row"], target="junk")
+    carry_out([move])
+    assert carry_out(ask("moves")) == ["inbox"]
+
+
 def test_a_repeated_message_id_is_not_the_same_message(engine):
     (move,) = arrive(spam("Prize", Message_ID="<same@example.org>"))
     other = described(good("Agenda", Message_ID="<same@example.org>"), "new")

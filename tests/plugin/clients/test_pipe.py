@@ -95,7 +95,7 @@ def run_mutt(folder, *dialogue):
     """`dialogue` alternates keys to type and text to wait for."""
     ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "vt100", "PATH": f"{Path.home()}/.local/bin:{os.environ['PATH']}"}
-    command = ["mutt", "-n", "-F", recipe("muttrc"), "-e", "set delete", "-f", folder]
+    command = ["setsid", "--ctty", "mutt", "-n", "-F", recipe("muttrc"), "-e", "set delete", "-f", folder]
     screen = bytearray()
 
     def read_screen():

@@ -7,6 +7,8 @@ import { addressOf, all, describe, holdsMail, layoutOf, mailAccounts, send } fro
 import { alone, carryOut, mark } from "./moving.js";
 
 const CHECK_MS = 2000; // for new folders, and for moves asked for in the app
+const RETRAIN_MS = 30_000;
+const RETRY_MS = 20_000; // Thunderbird puts an add-on to sleep after 30 idle seconds
 const MENU = { spam: "Spam", ham: "Not spam", explain: "Show why", undo: "Undo the last Hamwise action" };
 const MENU_PLACES = ["action_menu", "message_display_action_menu", "message_list"];
 const OWN_WRITING = ["drafts", "outbox", "sent", "templates"];
@@ -72,13 +74,13 @@ async function obey(command, tab, list) {
   await messenger.tabs.sendMessage(tab.id, banner).catch(() => {}); // no message is open there any more
 }
 
-/** Runs a job again and again, less often while it fails. */
-async function repeat(job) {
+/** Runs a job again and again. */
+async function repeat(job, period) {
   const pause = await job().then(
-    () => CHECK_MS,
-    (error) => flagError(error) ?? 10 * CHECK_MS,
+    () => period,
+    (error) => flagError(error) ?? RETRY_MS,
   );
-  setTimeout(repeat, pause, job);
+  setTimeout(repeat, pause, job, period);
 }
 
 async function check() {
@@ -119,4 +121,6 @@ const scripts = messenger.scripting.messageDisplay;
 const banner = { id: "banner", js: ["banner.js"], css: ["banner.css"], runAt: "document_end" };
 scripts.unregisterScripts().then(() => scripts.registerScripts([banner]));
 
-for (const job of [check, lookAtNewFolders, retrainIfDue]) repeat(job);
+repeat(check, CHECK_MS);
+repeat(lookAtNewFolders, CHECK_MS);
+repeat(retrainIfDue, RETRAIN_MS);

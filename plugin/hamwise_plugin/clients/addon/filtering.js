@@ -4,10 +4,12 @@ import { apart, host } from "./host.js";
 import { addressOf, all, keyOf, layoutOf, mailAccounts, placeOf, queue, send } from "./mail.js";
 import { alone, carryOut } from "./moving.js";
 
+const REST_MS = 60_000; // between checks of an account whose inbox Hamwise has seen
 const SENT_DAYS = 14; // how far back to look for newly sent mail
 
 const inTurn = queue();
 const sizes = new Map(); // account id: the sizes of its folders at the last check
+const restsUntil = new Map(); // account id: a time
 const sentBefore = new Map(); // folder id: { size, keys }
 
 async function sizeOf(folderId) {
@@ -18,8 +20,9 @@ async function sizeOf(folderId) {
 export function lookAtNewFolders() {
   return inTurn(async () => {
     for (const { id } of await mailAccounts()) {
+      if (Date.now() < restsUntil.get(id)) continue;
       const layout = await layoutOf(id);
-      if (!layout.unseen.some((role) => layout[role])) continue;
+      if (!layout.inbox || !layout.unseen.includes("inbox")) restsUntil.set(id, Date.now() + REST_MS);
       const size = {};
       for (const role of ["inbox", "junk", "sent"]) size[role] = await sizeOf(layout[role]);
       const steady = sizes.get(id) === JSON.stringify(size);

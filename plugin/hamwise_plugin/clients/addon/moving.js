@@ -38,12 +38,13 @@ async function carryOutOne(move, layout, known) {
   const other = move.folder || layout.inbox;
   const [source, target] = spam ? [other, layout.junk] : [layout.junk, other];
 
-  if (move.automatic && (await find(move, target)) && (await find(move, source, known))) {
-    return report("withdraw", { why: "moved_in" }); // rescued on another device, it seems
-  }
+  // A message that Junk seems to hold as well was probably brought back on another device.
+  const twin = move.automatic && (await find(move, target));
   const message = await find(move, source, known);
   if (message) {
+    if (twin) return report("withdraw", { why: "moved_in" });
     if (move.automatic && (message.read || message.flagged)) return report("withdraw", { why: "touched" });
+    if (!(await report("begin", { target: move.target }))) return;
     // The junk flag speaks for the user, so Hamwise's own guess does not set it.
     if (!move.automatic) await mark(message, spam);
     expectOwnChange(message.id, "move");
