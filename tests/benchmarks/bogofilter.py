@@ -30,3 +30,18 @@ class Bogofilter:
 
     def learn(self, path: Path, spam: bool) -> None:
         subprocess.run([*self.command, "-s" if spam else "-n", "-I", path], check=True)
+
+    def learn_all(self, paths, spam: bool) -> None:
+        subprocess.run([*self.command, "-b", "-s" if spam else "-n"], input=file_names(paths), check=True)
+
+    def count_spam(self, paths) -> int:
+        result = subprocess.run([*self.command, "-b", "-T"], input=file_names(paths), capture_output=True)
+        letters = [line.split()[-2] for line in result.stdout.splitlines()]
+        if len(letters) != len(paths):
+            raise RuntimeError(result.stderr.decode(errors="replace"))
+        return letters.count(b"S")
+
+
+def file_names(paths) -> bytes:
+    """What `bogofilter -b` reads from standard input."""
+    return b"".join(bytes(path) + b"\n" for path in paths)

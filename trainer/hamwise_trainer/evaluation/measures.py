@@ -84,7 +84,7 @@ def calibration_error(spam: ArrayLike, probabilities: ArrayLike) -> float:
     return float(np.abs(np.bincount(bins, given - np.asarray(spam, dtype=float))).sum() / len(given))
 
 
-def total_cost_ratio(spams: int, lost: int, missed: int, loss_cost: int) -> float | None:
+def total_cost_ratio(spams: int, lost: int, missed: int, loss_cost: float) -> float | None:
     """The cost of having no filter over the cost of this one. Below 1 it is better switched off."""
     cost = loss_cost * lost + missed
     return spams / cost if cost else None

@@ -23,7 +23,7 @@ _SUPERSETS = {"gbk": "gb18030", "iso2022_jp": "iso2022_jp_ext"}
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 BYTE_ORDER_MARKS = (codecs.BOM_UTF8, *_UTF16_MARKS)
 
-_PROSE_LINE = re.compile(rb"^(?:--|__|\S{1,30} \S)", re.MULTILINE)
+_PROSE_LINE = re.compile(rb"^(?:--|__|\S{1,15} \S)", re.MULTILINE)
 _NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/=]+")
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r\f")) + b"\x7f"
 # Zero-width characters, soft hyphens, direction marks, fillers, tags and halves of surrogate pairs.

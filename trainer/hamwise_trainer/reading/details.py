@@ -1,4 +1,4 @@
-"""The way a message travelled and what is wrong with its form, for people who want to look. Slow to import."""
+"""The way a message travelled and what is wrong with its form, for a details view. Slow to import."""
 
 from typing import NamedTuple
 
@@ -34,7 +34,7 @@ def route(message: Message) -> list[Hop]:
 
 
 def defects(raw: bytes) -> list[str]:
-    """The names of the ways in which a message breaks the mail standards, such as "CloseBoundaryNotFoundDefect"."""
+    """The ways in which a message breaks the standards, such as "CloseBoundaryNotFoundDefect"."""
     try:
         return sorted(mailparser.parse_from_bytes(raw).defects_categories)
     except mailparser.exceptions.MailParserError as error:

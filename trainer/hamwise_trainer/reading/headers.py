@@ -31,8 +31,9 @@ _ENCODED_WORD = re.compile(r"=\?([^?\s]{1,40})\?([bq])\?([^?]*)\?=", re.IGNORECA
 _ENCODED_RUN = re.compile(rf"{_ENCODED_WORD.pattern}(?:\s*{_ENCODED_WORD.pattern})*", re.IGNORECASE)
 _ADDRESS_SYNTAX = re.compile(r'[,<>@;:()"\\\[\]]')
 _PARAMETER = re.compile(
-    r"""[;\s]([\w-]{1,40})(?:\*(\d{1,3}))?(\*?)\s*=\s*(?:"((?:[^"\\]|\\.)*+)"?|([^;]*))""", re.ASCII
+    r"""[;\s]([\w-]{1,40})(?:\*(\d{1,3}))?(\*?)\s*=\s*(?:"((?:[^"\\]|\\.)*+)"?|([^;]{0,500}))""", re.ASCII
 )
+_MOST_PARAMETERS = 30
 _NEXT_PARAMETER = re.compile(r"\s[\w-]{1,40}=")
 _PERCENT_ESCAPE = re.compile(rb"%([0-9a-fA-F]{2})")
 _VERDICT = r"(?:(?:possible|probable|probably|suspected|likely) )?(?:spam|junk)(?:verdacht)?"
@@ -121,7 +122,9 @@ def parameter(value: str, wanted: str) -> str:
     plain = ""
     position = 0
     value = value[: limits.LONG_HEADER_CHARACTERS]
-    while found := _PARAMETER.search(value, position):
+    for _ in range(_MOST_PARAMETERS):
+        if not (found := _PARAMETER.search(value, position)):
+            break
         name, number, escaped, quoted, text = found.groups()
         position = found.end()
         if quoted is not None:

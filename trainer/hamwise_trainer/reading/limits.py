@@ -8,6 +8,7 @@ PARTS = 2_000
 
 # Past these the rest is left unread.
 TEXT_BYTES = 2 << 20  # all text parts together, before they are decoded
+HTML_TAGS = 20_000  # opening and closing, in all parts together
 HTML_WORK = 1_000_000  # the sum, over all tags, of the elements open there
 STYLE_CHARACTERS = 2_000  # one element's or one rule's declarations
 

@@ -1,16 +1,15 @@
 """HTML reduced to what a person sees."""
 
-import re
-from collections import Counter
-
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from hamwise_trainer.errors import UnreadableMessage
 from hamwise_trainer.reading import limits
 from hamwise_trainer.reading.content import Content, bare_links
 from hamwise_trainer.reading.decoding import without_unseen
+from hamwise_trainer.reading.markup_cost import affordable_length
 from hamwise_trainer.reading.message import Link
-from hamwise_trainer.reading.styles import Look, matching, parse_sheet, restyle
+from hamwise_trainer.reading.sheets import Sheet
+from hamwise_trainer.reading.styles import Look, restyle
 
 # How many line ends stand before and after an element.
 _BREAKS = {
@@ -20,49 +19,24 @@ _BREAKS = {
 }
 _UNSHOWN = frozenset({"-comment", "style", "script", "title", "template", "iframe", "noframes", "noembed"})
 _SPECIAL = _UNSHOWN | {"br", "img", "td", "th", "option", "a", "area", "pre"}
+_OLD_STYLING = frozenset({"color", "text", "size", "bgcolor", "background", "hidden"})
 _NEWLINE = "\0"  # survives the collapsing of white space; the parser lets none through from the source
 
-_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,20})")
-_NEVER_NESTED = frozenset(
-    {"p", "br", "hr", "img", "li", "dt", "dd", "td", "th", "tr", "option", "input", "meta", "link", "area"}
-)
-_FEW_TAGS = 1_000  # so few cannot reach the limit on work
 _ENOUGH_TEXT = 1_000
 
 
 def read_html(source: str) -> Content:
-    affordable = _affordable_length(source)
+    affordable = affordable_length(source)
     tree = LexborHTMLParser(source[:affordable])
-    sheets = tree.tags("style")
-    rules = parse_sheet("\n".join(sheet.text() for sheet in sheets)) if sheets else {}
-    content = _walk(tree.body, rules)
+    styles = tree.tags("style")
+    sheet = Sheet("\n".join([style.text() for style in styles])) if styles else None
+    content = _walk(tree.body, sheet)
     if affordable < len(source) and len(content.text) < _ENOUGH_TEXT:
-        raise UnreadableMessage("This message's HTML is nested too deeply to read.")
+        raise UnreadableMessage("This message's HTML has too many tags, or nests them too deeply, to read.")
     return content
 
 
-def _affordable_length(source: str) -> int:
-    """HTML's parsing rules revisit every open element at each tag, which is quadratic if none closes."""
-    if len(source) < 3 * _FEW_TAGS or source.count("<") < _FEW_TAGS:
-        return len(source)
-    unclosed: Counter[str] = Counter()
-    depth = work = 0
-    for tag in _TAG.finditer(source):
-        name = tag[2].lower()
-        if not tag[1]:
-            if name not in _NEVER_NESTED:
-                unclosed[name] += 1
-                depth += 1
-        elif unclosed[name]:
-            unclosed[name] -= 1
-            depth -= 1
-        work += depth
-        if work > limits.HTML_WORK:
-            return tag.start()
-    return len(source)
-
-
-def _walk(node: LexborNode | None, rules: dict[str, str]) -> Content:
+def _walk(node: LexborNode | None, sheet: Sheet | None) -> Content:
     """One loop without recursion or calls, since it runs for every node of every message."""
     pieces: list[str] = []
     links: list[Link] = []
@@ -74,8 +48,9 @@ def _walk(node: LexborNode | None, rules: dict[str, str]) -> Content:
         while node is None:
             if not stack:
                 text = _tidy(pieces)[: limits.BODY_CHARACTERS]
-                written = {link.text for link in links}
-                links += [link for link in bare_links(text) if not _is_written(link.url, written)]
+                if bare := bare_links(text):
+                    written = {link.text for link in links}
+                    links += [link for link in bare if not _is_written(link.url, written)]
                 return Content(text, links, tags, images, hidden)
             node, look, breaks, url, first = stack.pop()
             if breaks > pending:
@@ -106,10 +81,16 @@ def _walk(node: LexborNode | None, rules: dict[str, str]) -> Content:
         inner = look
         url = None
         attributes = node.attributes
-        if attributes or rules:
-            declarations = _declarations(tag, attributes, rules)
-            if declarations:
-                inner = restyle(look, declarations)
+        css = "" if sheet is None else sheet[tag, attributes.get("class"), attributes.get("id")]
+        if attributes:
+            if not _OLD_STYLING.isdisjoint(attributes):
+                css = _old_styling(tag, attributes) + css
+            if "style" in attributes:
+                css += (attributes["style"] or "")[-limits.STYLE_CHARACTERS :]
+            if tag == "a":
+                css = "color:unknown;" + css  # a link does not take its parent's colour
+        if css:
+            inner = restyle(look, css)
         child = node.first_child
         breaks = 0
         if not inner.removed:
@@ -134,9 +115,9 @@ def _walk(node: LexborNode | None, rules: dict[str, str]) -> Content:
             node, look = child, inner
 
 
-def _declarations(tag: str, attributes: dict[str, str | None], rules: dict[str, str]) -> str:
-    """An element's old-fashioned attributes, the sheet's rules and its own style, all as CSS."""
-    css = "color:unknown;" if tag == "a" else ""  # a link does not take its parent's colour
+def _old_styling(tag: str, attributes: dict[str, str | None]) -> str:
+    """The attributes that came before CSS, as CSS."""
+    css = ""
     if "color" in attributes and tag == "font":
         css = f"color:{attributes['color']};"
     elif "text" in attributes and tag == "body":
@@ -149,10 +130,6 @@ def _declarations(tag: str, attributes: dict[str, str | None], rules: dict[str, 
         css += "background-image:unknown;"
     if "hidden" in attributes:
         css += "display:none;"
-    if rules:
-        css += matching(rules, tag, attributes.get("class") or "", attributes.get("id") or "") + ";"
-    if "style" in attributes:
-        css += attributes["style"] or ""
     return css[-limits.STYLE_CHARACTERS :]
 
 
@@ -175,7 +152,7 @@ def _is_written(url: str, link_texts: set[str]) -> bool:
 
 def _tidy(pieces: list[str]) -> str:
     text = " ".join("".join(pieces).split())
-    text = text.replace(f" {_NEWLINE}", _NEWLINE).replace(_NEWLINE, "\n")
+    text = text.replace(_NEWLINE, "\n").replace(" \n", "\n")
     seen = without_unseen(text)
     if len(seen) < len(text):  # newsletters pad their preview with zero-width characters and spaces
         seen = "\n".join(" ".join(line.split()) for line in seen.split("\n"))

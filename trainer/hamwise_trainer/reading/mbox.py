@@ -1,8 +1,8 @@
 """Finds the messages of an mbox without holding it in memory."""
 
 import re
-from collections.abc import Iterator
-from io import BufferedIOBase
+from collections.abc import Callable, Iterator
+from typing import BinaryIO
 
 # "From sender Sat Jan  2 13:00:00 2027". Thunderbird writes "From - date", or only "From ". The next
 # line must be a header, so that a sentence which was not quoted as ">From " does not split a message.
@@ -20,10 +20,9 @@ def is_mbox(head: bytes) -> bool:
     return _FIRST_ENVELOPE.match(head) is not None
 
 
-def message_ranges(file: BufferedIOBase) -> Iterator[tuple[int, int]]:
-    """The start and end of each message, without its envelope line."""
-    file.seek(0)
-    chunk = file.read(_CHUNK + _LOOKAHEAD)
+def message_ranges(head: bytes, read: Callable[[int], bytes]) -> Iterator[tuple[int, int]]:
+    """The start and end of each message, without its envelope line. `head` has been read already."""
+    chunk = head + read(_CHUNK + _LOOKAHEAD - len(head))
     first = _FIRST_ENVELOPE.match(chunk)
     start = first.end() if first else 0
     wanted = not _expunged(chunk, start)
@@ -39,9 +38,24 @@ def message_ranges(file: BufferedIOBase) -> Iterator[tuple[int, int]]:
         if len(chunk) <= _CHUNK:
             break
         offset += _CHUNK
-        chunk = chunk[_CHUNK:] + file.read(_CHUNK)
+        chunk = chunk[_CHUNK:] + read(_CHUNK)
     if wanted:
         yield start, offset + len(chunk)
+
+
+def piped_messages(head: bytes, pipe: BinaryIO) -> Iterator[bytes]:
+    """The messages themselves, for an mbox that can be read only once."""
+    held, held_from = bytearray(head), 0
+
+    def read(size: int) -> bytes:
+        chunk = pipe.read(size)
+        held.extend(chunk)
+        return chunk
+
+    for start, end in message_ranges(head, read):
+        yield unquote(bytes(held[start - held_from : end - held_from]))
+        del held[: end - held_from]
+        held_from = end
 
 
 def _expunged(chunk: bytes, start: int) -> bool:

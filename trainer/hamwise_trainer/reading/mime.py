@@ -17,6 +17,7 @@ _META_CHARSET = re.compile(rb"""<meta[^<>]{1,200}charset=["']?([\w:.-]{1,40})"""
 _HTML_START = re.compile(r"\s*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _LIKELY_BOUNDARY = re.compile(rb"\n--(\S[^\n]{0,100})\n(?i:content-)")
 _AFTER_BOUNDARY = re.compile(rb"(--)|[ \t]*(?:\n|\Z)")
+_BYTES_PER_TAG = limits.TEXT_BYTES // limits.HTML_TAGS  # so that many parts share one allowance of tags
 _MESSAGE_TYPES = ("message/rfc822", "message/global")
 _SHOWN_TYPES = ("text/plain", "text/html", "text/enriched", "text/richtext", "text/markdown")
 
@@ -43,14 +44,14 @@ class PartReader:
         media_type = declared[0].lower() if declared else default_type
         if media_type.startswith("multipart/"):
             return self._read_multipart(part, media_type, depth)
-        if media_type in _MESSAGE_TYPES:
-            return self._read_forwarded(part, depth)
 
         disposition = fields.get("content-disposition", "")
         name = parameter(disposition, "filename") if disposition else ""
         if not name and "name" in content_type.lower():
             name = parameter(content_type, "name")
-        if depth:
+        if media_type in _MESSAGE_TYPES:
+            shown = True
+        elif depth:
             shown = media_type in _SHOWN_TYPES and not disposition.lower().startswith("attachment")
         else:
             shown = media_type.startswith(("text/", "plain/"))
@@ -59,6 +60,8 @@ class PartReader:
             if len(name) > limits.NAME_CHARACTERS:  # the extension tells the most
                 name = name[: limits.NAME_CHARACTERS - 20] + name[-20:]
             self.attachments.append(Attachment(name, media_type))
+        if media_type in _MESSAGE_TYPES:
+            return self._read_forwarded(part, depth)
         return self._read_text(part, media_type) if shown else []
 
     def _read_multipart(self, part: Part, media_type: str, depth: int) -> list[Content]:
@@ -132,7 +135,9 @@ class PartReader:
         text = decode_text(data, charset)
         html = media_type == "text/html" or (not (media_type and content_type) and _HTML_START.match(text))
         if html and not self._keep_markup:
-            return [read_html(text)]
+            content = read_html(text)
+            self._text_room = max(0, self._text_room - content.html_tags * _BYTES_PER_TAG)
+            return [content]
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         if "delsp=yes" in content_type.lower().replace('"', ""):  # RFC 3676: wrapped inside words

@@ -2,17 +2,28 @@
 
 import os
 import re
+import stat
 import sys
 from collections.abc import Iterator
-from io import BufferedIOBase, BytesIO
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from hamwise_trainer.errors import HamwiseError, UnreadableMessage
 from hamwise_trainer.reading import limits, mbox
 from hamwise_trainer.reading.reader import check_size
 
+Item = TypeVar("Item")
+
 _OUTLOOK_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_ARCHIVE_SIGNATURES = (
+    b"\x1f\x8b",
+    b"PK\x03\x04",
+    b"\xfd7zXZ",
+    b"BZh91AY",
+    b"7z\xbc\xaf",
+    b"\x28\xb5\x2f\xfd",
+)
 _EMLX_LENGTH = re.compile(rb"(\d{1,10}) *\r?\n(?=[!-9;-~]+:|From )")
 _HEAD_BYTES = 1024
 _SINGLE_MESSAGE_SUFFIXES = (".eml", ".emlx", ".msg")
@@ -40,10 +51,14 @@ class Source(NamedTuple):
                         check_size(end - start)
                         file.seek(start)
                         return mbox.unquote(file.read(end - start))
-                    check_size(os.fstat(file.fileno()).st_size)
+                    size = os.fstat(file.fileno()).st_size
+                    if size > limits.MESSAGE_BYTES:
+                        _check_format(file.read(_HEAD_BYTES))
+                        check_size(size)
                     data = file.readall()
             except OSError as error:
                 raise UnreadableMessage(f"This file cannot be read: {error.strerror}.") from error
+        _check_format(data)
         if data.startswith(_OUTLOOK_SIGNATURE):
             from hamwise_trainer.reading.outlook import convert
 
@@ -53,18 +68,24 @@ class Source(NamedTuple):
         return data
 
 
+def _check_format(head: bytes) -> None:
+    if head.startswith(_ARCHIVE_SIGNATURES):
+        raise UnreadableMessage("This is a compressed file. Unpack it, and give the mail that it holds.")
+    if head.startswith(b"!BDN"):
+        raise UnreadableMessage("This is an Outlook data file. Export it as an mbox first, as readpst does.")
+
+
 def find_messages(path: str | os.PathLike[str]) -> Iterator[Source]:
     """The messages of a file, an mbox, a Maildir, a folder of these at any depth, or "-", in order."""
     path = os.fspath(path)
     if path == "-":
-        return _in_stream("-", sys.stdin.buffer)  # type: ignore[arg-type]
+        return _in_stream("-", sys.stdin.buffer)
     try:
         if Path(path).is_dir():
             return _in_folder(path, _entries(path), {Path(path).resolve()})
-        if Path(path).is_file():
+        if stat.S_ISREG(Path(path).stat().st_mode):
             return _in_file(path)
-        with Path(path).open("rb") as pipe:
-            return iter(list(_in_stream(path, pipe)))
+        return _in_pipe(path)
     except FileNotFoundError:
         raise HamwiseError(f"There is no file or folder named {path}.") from None
     except OSError as error:
@@ -102,32 +123,35 @@ def _in_folder(folder: str, entries: list[os.DirEntry[str]], visited: set[Path])
 
 def _in_file(path: str, skip_empty: bool = False) -> Iterator[Source]:
     try:
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        with open(path, "rb", buffering=_HEAD_BYTES) as file:  # noqa: PTH123
             head = file.read(_HEAD_BYTES)
             if mbox.is_mbox(head):
-                ranges = mbox.message_ranges(file)  # type: ignore[arg-type]
-                yield from (Source(name, path, span) for name, span in _numbered(path, ranges))
+                for name, span in _numbered(path, mbox.message_ranges(head, file.read)):
+                    yield Source(name, path, span)
+                return
+            if skip_empty and not head:  # how Thunderbird keeps an empty folder
                 return
     except OSError:
-        head = b"?"  # reading it reports why
-    if head or not skip_empty:  # an empty file is how Thunderbird keeps an empty folder
-        yield Source(path, path)
+        pass  # reading it reports why
+    yield Source(path, path)
 
 
-def _numbered(name: str, ranges: Iterator[tuple[int, int]]) -> Iterator[tuple[str, tuple[int, int]]]:
-    """A file with one message keeps its plain name."""
-    first, second = next(ranges, None), next(ranges, None)
-    if first:
-        yield f"{name}:1" if second else name, first
-    if second:
-        yield f"{name}:2", second
-    yield from ((f"{name}:{number}", span) for number, span in enumerate(ranges, 3))
+def _in_pipe(path: str) -> Iterator[Source]:
+    with Path(path).open("rb") as pipe:
+        yield from _in_stream(path, pipe)
 
 
-def _in_stream(name: str, stream: BufferedIOBase) -> Iterator[Source]:
-    data = stream.read(limits.MESSAGE_BYTES + 1)
-    if mbox.is_mbox(data[:_HEAD_BYTES]):
-        for numbered, (start, end) in _numbered(name, mbox.message_ranges(BytesIO(data + stream.read()))):
-            yield Source(numbered, data=mbox.unquote(data[start:end]))
+def _in_stream(name: str, stream: BinaryIO) -> Iterator[Source]:
+    head = stream.read(_HEAD_BYTES)
+    if mbox.is_mbox(head):
+        for numbered, data in _numbered(name, mbox.piped_messages(head, stream)):
+            yield Source(numbered, data=data)
     else:
-        yield Source(name, data=data)
+        yield Source(name, data=head + stream.read(limits.MESSAGE_BYTES))
+
+
+def _numbered(name: str, messages: Iterator[Item]) -> Iterator[tuple[str, Item]]:
+    """A file with one message keeps its plain name."""
+    first = list(islice(messages, 2))
+    for number, message in enumerate(chain(first, messages), 1):
+        yield f"{name}:{number}" if len(first) > 1 else name, message

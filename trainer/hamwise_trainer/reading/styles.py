@@ -4,8 +4,6 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from hamwise_trainer.reading import limits
-
 Colour = tuple[int, int, int] | None  # None when it cannot be known, as over a picture
 
 _SMALLEST_READABLE_PIXELS = 3.5
@@ -45,12 +43,7 @@ _LENGTH = re.compile(r"([-+]?(?:\d{1,9}(?:\.\d*)?|\.\d+))([a-z%]*)")
 _SIZE_IN_FONT = re.compile(r"(?<![^ ])(?:[\d.]+(?:px|pt|r?em|%)|0)(?![^ /])")
 _HEX_COLOUR = re.compile(r"#?([0-9a-f]{6})|#([0-9a-f]{3})")
 _RGB_COLOUR = re.compile(r"rgba?\( *(\d{1,3})[ ,]+(\d{1,3})[ ,]+(\d{1,3})(?:[ ,/]+([\d.]+%?))? *\)")
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
-_BRACE = re.compile(r"([{}])")
-_SIMPLE_SELECTOR = re.compile(r"[\w-]*(?:[.#][\w-]+)?")
-_LAST_NAME = re.compile(r"[.#]?[\w-]+")
-# What a rule that may or may not apply does to the properties it sets: it stops them hiding anything.
-_DOUBTS = (("background", "background:unknown"), ("color", "color:unknown"), ("font", "font-size:16px"))
+COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 
 
 class Look(NamedTuple):
@@ -90,11 +83,12 @@ def restyle(parent: Look, declarations: str) -> Look:
     return Look(unseen, removed, invisible, size, colour, background)
 
 
+@lru_cache(maxsize=1024)
 def _parse(declarations: str) -> dict[str, str]:
     style: dict[str, str] = {}
     important: dict[str, str] = {}
     if "/*" in declarations:
-        declarations = _COMMENT.sub("", declarations)
+        declarations = COMMENT.sub("", declarations)
     for declaration in declarations.lower().split(";"):
         name, _, value = declaration.partition(":")
         name = name.strip()
@@ -118,6 +112,8 @@ def _removes(style: dict[str, str]) -> bool:
             pixels = _pixels(style.get(name, ""), 1000)
             if pixels is not None and pixels <= 1:
                 return True
+    if _OFFSETS.isdisjoint(style):
+        return False
     placed = style.get("position") in ("absolute", "fixed", "relative")
     return any(
         (_pixels(style[name], 16) or 0) <= _OFF_SCREEN_PIXELS
@@ -141,6 +137,7 @@ def _pixels(length: str, relative_to: float) -> float | None:
     return number * _PIXELS_PER_UNIT.get(unit, 8)
 
 
+@lru_cache(maxsize=1024)
 def _colour(value: str, behind: Colour) -> Colour:
     if value == "transparent":
         return behind
@@ -156,43 +153,3 @@ def _alike(one: Colour, other: Colour) -> bool:
     if one is None or other is None:
         return False
     return abs(one[0] - other[0]) + abs(one[1] - other[1]) + abs(one[2] - other[2]) <= _NEAREST_COLOURS
-
-
-def parse_sheet(css: str) -> dict[str, str]:
-    """Declarations by selector: `p`, `.note`, `p.note` or `#top`. Rules inside @media are left out."""
-    rules: dict[str, str] = {}
-    depth = 0
-    selectors = ""
-    pieces = _BRACE.split(_COMMENT.sub("", css).lower())
-    for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
-        if brace == "{":
-            if depth == 0:
-                selectors = text.rpartition(";")[2].strip()
-            depth += 1
-        elif depth:
-            depth -= 1
-            if depth == 0 and not selectors.startswith("@"):
-                _add_rule(rules, selectors, text[: limits.STYLE_CHARACTERS])
-    return rules
-
-
-def _add_rule(rules: dict[str, str], selectors: str, declarations: str) -> None:
-    doubts = ";".join(doubt for name, doubt in _DOUBTS if name in declarations)
-    for selector in selectors.split(","):
-        selector = selector.strip().removesuffix(":link")
-        added = declarations
-        if not _SIMPLE_SELECTOR.fullmatch(selector):
-            names = _LAST_NAME.findall(selector)
-            if not names or ":" in selector or not doubts:
-                continue
-            selector, added = names[-1], doubts
-        rules[selector] = f"{rules.get(selector, '')};{added}"[-limits.STYLE_CHARACTERS :]
-
-
-def matching(rules: dict[str, str], tag: str, classes: str, identifier: str) -> str:
-    """The declarations that a sheet gives one element, the weakest first."""
-    names = classes.lower().split()[:20]
-    selectors = [tag, *(f".{name}" for name in names), *(f"{tag}.{name}" for name in names)]
-    if identifier:
-        selectors += [f"#{identifier.lower()}", f"{tag}#{identifier.lower()}"]
-    return ";".join([rules[selector] for selector in selectors if selector in rules])
