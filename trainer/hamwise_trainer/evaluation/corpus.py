@@ -9,6 +9,7 @@ from hamwise_trainer.reading.decoding import decode_text
 
 _LABEL_FIRST = re.compile(r"""["']?(?P<label>ham|spam)["']?[\s,;|]+(?P<path>.+)""", re.IGNORECASE)
 _LABEL_LAST = re.compile(r"""(?P<path>.*[^\s,;|])[\s,;|]+["']?(?P<label>ham|spam)["']?""", re.IGNORECASE)
+_LIKE_A_PATH = re.compile(r"[/\\]|\.\w|^\S+$")
 _LONGEST_LINE = 4_200
 
 
@@ -33,7 +34,7 @@ def read_index(path: str | os.PathLike[str]) -> list[tuple[bool, Path]]:
             if _is_file(file):
                 entries.append((found["label"].lower() == "spam", file))
                 continue
-            if entries or re.search(r"[/\\]|\.\w", found["path"]):
+            if entries or _LIKE_A_PATH.search(found["path"]):
                 raise HamwiseError(f"Line {number} of {index} names {file}, which is not a file.")
         elif entries or _is_file(index.parent / re.split(r"[\s,;|]+", line, maxsplit=1)[-1].strip('"')):
             raise HamwiseError(

@@ -20,6 +20,7 @@ _MAIL_CHARSETS = {
 }
 # Senders use the extensions of these charsets under the plain name.
 _SUPERSETS = {"gbk": "gb18030", "iso2022_jp": "iso2022_jp_ext"}
+_DOUBLE_BYTE = frozenset({"gb18030", "big5hkscs", "cp932", "cp949", "euc_jp", "utf-16-le", "utf-16-be"})
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 BYTE_ORDER_MARKS = (codecs.BOM_UTF8, *_UTF16_MARKS)
 
@@ -55,10 +56,10 @@ def decode_text(data: bytes, label: str = "") -> str:
             return data.decode("ascii")
     elif codec != "utf-8":
         # Mailers mislabel UTF-8, and pasted source keeps the label of bytes it no longer has. A few
-        # characters of another charset can be valid UTF-8 by chance, so overruling one takes more.
+        # characters of a double-byte charset can be valid UTF-8 by chance, so those take more.
         try:
             text, used = codecs.utf_8_decode(data, "strict", False)
-            if used - len(text) > (0 if codec == "cp1252" else 6):
+            if used - len(text) > (6 if codec in _DOUBLE_BYTE else 0):
                 return text
         except UnicodeDecodeError:
             pass
