@@ -24,6 +24,7 @@ EXPERIMENTS = (
     f"{BERNOULLI} --no-phrases --no-headers",
     f"{BERNOULLI} --no-headers",
     BERNOULLI,
+    "compare spamassassin --model linear-svm --no-normalise",
     "compare enron-spam --model decision-tree",
     "compare enron-spam spamassassin --model decision-tree --model neural-net",
 )

@@ -25,7 +25,7 @@ class Preprocessing:
 class Model:
     name: str
     summary: str
-    estimator: str  # "module:class" of a scikit-learn classifier, or of one of ours with the same methods
+    estimator: str  # the name of a class that estimators.py defines or imports
     preprocessing: Preprocessing | None  # None for a model that reads the messages itself
     parameters: Mapping[str, object] = field(default_factory=dict)
     linear: bool = False  # has a weight for each word
@@ -36,40 +36,39 @@ class Model:
         return replace(self, preprocessing=self.preprocessing and replace(self.preprocessing, **steps))
 
 
-_OURS = "hamwise_trainer.lab.estimators"
 _ROWS = (
-    Model("dummy", "Always answers with the larger class.", f"{_OURS}:Majority", None),
-    Model("keywords", "Looks for phrases from a fixed list, and learns nothing.", f"{_OURS}:Keywords", None),
+    Model("dummy", "Always answers with the larger class.", "Majority", None),
+    Model("keywords", "Looks for phrases from a fixed list, and learns nothing.", "Keywords", None),
     Model(
         "gaussian-nb",
         "Naive Bayes that fits a bell curve to each word in each class.",
-        f"{_OURS}:Gaussian",
+        "Gaussian",
         Preprocessing(rank="information"),
     ),
     Model(
         "multinomial-nb",
         "Naive Bayes on how often each stem occurs, without stop words.",
-        "sklearn.naive_bayes:MultinomialNB",
+        "MultinomialNB",
         Preprocessing(drop_stop_words=True, presence=False, vocabulary=0),
         linear=True,
     ),
     Model(
         "bernoulli-nb",
         "Naive Bayes on the 500 most informative words, phrases and header features.",
-        "sklearn.naive_bayes:BernoulliNB",
+        "BernoulliNB",
         Preprocessing(min_count=3, vocabulary=500, rank="information", phrases=True, headers=True),
     ),
     Model(
         "decision-tree",
         "Asks about one word after another until it is sure.",
-        "sklearn.tree:DecisionTreeClassifier",
+        "DecisionTreeClassifier",
         Preprocessing(),
         {"criterion": "entropy"},
     ),
     Model(
         "neural-net",
         "ReLU layers of 10, 20, 20, 20 and 20 units, and a sigmoid output.",
-        f"{_OURS}:NeuralNet",
+        "NeuralNet",
         Preprocessing(),
         {"hidden_layer_sizes": (10, 20, 20, 20, 20), "batch_size": 32, "max_iter": 100},
         scaled=True,
@@ -77,7 +76,7 @@ _ROWS = (
     Model(
         "logistic",
         "Adds up weights for 6,000 words and the shape of the message.",
-        "sklearn.linear_model:LogisticRegression",
+        "LogisticRegression",
         Preprocessing(stem=False, vocabulary=6000, shape=True),
         {"max_iter": 1000},
         linear=True,
@@ -86,13 +85,13 @@ _ROWS = (
     Model(
         "linear-svm",
         "Draws the line with the widest margin between the classes.",
-        f"{_OURS}:CalibratedSVM",
+        "CalibratedSVM",
         Preprocessing(vocabulary=0),
         {"C": 0.1},
         linear=True,
         scaled=True,
     ),
-    Model("hamwise", "The filter in Hamwise, taught from nothing.", f"{_OURS}:Hamwise", None),
+    Model("hamwise", "The filter in Hamwise, taught from nothing.", "Hamwise", None),
 )
 MODELS = {model.name: model for model in _ROWS}
 

@@ -1,4 +1,4 @@
-"""What scikit-learn lacks for the table of models. Each `decision_function` gives log-odds of spam."""
+"""The classifiers that the table of models names. Each `decision_function` gives log-odds of spam."""
 
 from collections.abc import Sequence
 from typing import Any, Self
@@ -8,13 +8,16 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
-from sklearn.naive_bayes import GaussianNB
+from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier
 
 from hamwise_trainer.errors import HamwiseError
 from hamwise_trainer.lab.signs import phrases
 from hamwise_trainer.reading.message import Message
+
+__all__ = ["BernoulliNB", "DecisionTreeClassifier", "MultinomialNB"]  # used as they are
 
 Labels = NDArray[np.bool_]
 Scores = NDArray[np.float64]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.metrics import confusion_matrix
 
+from hamwise_trainer.evaluation.measures import roca_percent, total_cost_ratio
 from hamwise_trainer.lab.catalogue import Model
 from hamwise_trainer.lab.splits import Rows
 
@@ -44,7 +45,7 @@ class Result:
             "ham_recall": _ratio(kept, kept + lost),
             "f1": _ratio(2 * caught, 2 * caught + lost + missed),
             "false_alarm_rate": _ratio(lost, kept + lost),
-            "total_cost_ratio": _ratio(caught + missed, cost_of_a_loss(threshold) * lost + missed),
+            "total_cost_ratio": total_cost_ratio(caught + missed, lost, missed, cost_of_a_loss(threshold)),
         }
 
     def fields(self, threshold: float) -> dict[str, object]:
@@ -53,6 +54,7 @@ class Result:
             "threshold": threshold,
             **self.measures(threshold),
             **self.confusion(threshold)._asdict(),
+            "roca_percent": roca_percent(self.spam, self.scores),
             "seconds": round(self.seconds, 3),
         }
 

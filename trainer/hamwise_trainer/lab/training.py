@@ -1,6 +1,5 @@
 """Turns a row of the table of models into a scikit-learn pipeline, trains it and scores with it."""
 
-import pkgutil
 import warnings
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +14,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from hamwise_trainer.errors import HamwiseError
+from hamwise_trainer.lab import estimators
 from hamwise_trainer.lab.catalogue import Model, Preprocessing
 from hamwise_trainer.lab.corpus import Corpus
 from hamwise_trainer.lab.preprocessing import Features, TermCounter, Vocabulary
@@ -68,7 +68,7 @@ class Trainer:
         return self._latest[1]
 
     def train(self, model: Model, rows: Rows) -> Trained:
-        classifier = pkgutil.resolve_name(model.estimator)(**model.parameters)
+        classifier = getattr(estimators, model.estimator)(**model.parameters)
         if hasattr(classifier, "random_state"):
             classifier.random_state = self._seed
         spam = self.corpus.spam[rows]

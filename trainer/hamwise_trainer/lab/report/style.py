@@ -35,7 +35,7 @@ thead th { color: #5f6470; font-size: 13px; vertical-align: bottom; line-height:
 .best { font-weight: 700; background: #eef6ee; }
 .mail { unicode-bidi: isolate; overflow-wrap: anywhere; }
 .dot { display: inline-block; width: 10px; height: 10px; border-radius: 50%; margin-right: 7px; }
-.bars td { padding: 3px 6px; }
+.bars td { padding: 3px 6px; white-space: nowrap; }
 .bars td:nth-child(2) { width: 40%; }
 .bar { height: 14px; border-radius: 3px; background: currentColor; }
 .matrices { display: grid; grid-template-columns: repeat(auto-fill, minmax(190px, 1fr)); gap: 12px;
@@ -61,6 +61,7 @@ dd { margin: 0; }
   h1 { font-size: 36px; }
   .matrices { grid-template-columns: 1fr 1fr; }
   .ruled small { display: none; }
+  .ruled tbody th { white-space: nowrap; }
 }
 """
 )
