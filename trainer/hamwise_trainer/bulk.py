@@ -1,4 +1,4 @@
-"""Classifying and learning many files on every core. Workers read and extract; only this process has the database."""
+"""Classifies and learns many files on every core. Workers read and extract, and never touch the database."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial

@@ -76,7 +76,7 @@ def damaged(path: str | os.PathLike[str]) -> DamagedDatabase:
 
 
 def _create_private(path: Path) -> None:
-    # Closing any descriptor of a file drops this process's locks on it, so an existing file is never opened here.
+    # Closing any descriptor of a file drops this process's locks on it, so an existing one is not opened.
     if not path.exists():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.touch(mode=0o600)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from hamwise_trainer.features.extract import TEXT_LIMIT
@@ -33,13 +34,13 @@ def lookalikes(message: Message, candidates: Sequence[Message]) -> list[int]:
 
 
 def _alike(one: _Outline, other: _Outline) -> bool:
-    # A shop's promotions and receipts can share most of their text, in the footer, but they start differently.
+    # A shop's promotions and receipts can be mostly the same footer, but they start differently.
     starts_alike = _overlap(one.subject, other.subject) >= 0.5 or _overlap(one.opening, other.opening) >= 0.7
     return starts_alike and _overlap(one.pairs, other.pairs) >= 0.5
 
 
 def _one_imitates(one: Message, other: Message) -> bool:
-    """Phishing copies real mail word for word. Only the sender, verified on one and not the other, tells them apart."""
+    """Phishing copies real mail word for word. Only a verified sender tells them apart."""
     verified = [bool(_VERIFIED.search(message.header("authentication-results"))) for message in (one, other)]
     same_site = address_site(one.header("from")) == address_site(other.header("from"))
     return verified[0] != verified[1] or (verified[0] and not same_site)
@@ -53,9 +54,7 @@ def _outline(message: Message) -> _Outline:
         words.hashes * ((first_letters < DIGIT) | (first_letters >= LETTER))
     ).tolist()  # all numbers are alike
     body = int(words.strings.searchsorted(1))
-    return _Outline(
-        set(hashes[:body]), set(hashes[body : body + _OPENING]), set(zip(hashes, hashes[1:], strict=False))
-    )
+    return _Outline(set(hashes[:body]), set(hashes[body : body + _OPENING]), set(pairwise(hashes)))
 
 
 def _overlap(one: set[int] | set[tuple[int, int]], other: set[int] | set[tuple[int, int]]) -> float:

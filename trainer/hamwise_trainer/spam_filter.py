@@ -119,7 +119,7 @@ class SpamFilter:
         return changed
 
     def forget(self, mail: Mail | str) -> bool:
-        """Erase a message, given as mail or by its fingerprint. The model loses its last trace at `retrain`."""
+        """Erase a message, given as mail or by its fingerprint. Its last trace goes at `retrain`."""
         return bool(self.forget_many([mail]))
 
     def forget_many(self, mails: Iterable[Mail | str]) -> int:

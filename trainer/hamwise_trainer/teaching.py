@@ -1,11 +1,12 @@
-"""Teaching the personal model from the stored examples, the same way whether a message is new or being relearned."""
+"""Teaches the personal model from stored examples, the same way whether they are new or being relearned."""
 
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from hamwise_trainer.features.extract import extract, extract_each
-from hamwise_trainer.model import copies
+from hamwise_trainer.features.extract import extract_each
+from hamwise_trainer.features.sender import is_essential, sender_of
+from hamwise_trainer.model import copies, senders
 from hamwise_trainer.model.personal import PersonalModel, Taught
 from hamwise_trainer.reading import Message, read_message
 from hamwise_trainer.store.examples import Example, Examples
@@ -13,7 +14,7 @@ from hamwise_trainer.store.packing import pack
 
 Mail = bytes | Message
 
-_CACHED = 800  # examples' features, about 8 MB: more than the model ever has in mind to rehearse
+_CACHED = 800  # examples' features, about 6 MB: more than the model ever has in mind to rehearse
 
 
 class Lesson(NamedTuple):
@@ -36,16 +37,13 @@ def as_message(mail: Mail) -> Message:
     return mail if isinstance(mail, Message) else read_message(mail)
 
 
-def prepare(lessons: Sequence[Lesson]) -> list[Prepared]:
-    messages = [as_message(lesson.mail) for lesson in lessons]
+def prepare(lessons: Iterable[Lesson]) -> list[Prepared]:
+    examples = [
+        Example(as_message(mail), bool(spam), bool(weak), source, 0) for mail, spam, weak, source in lessons
+    ]
     return [
-        Prepared(
-            message.fingerprint,
-            lesson.source,
-            pack(message),
-            Taught(features, bool(lesson.spam), bool(lesson.weak)),
-        )
-        for lesson, message, features in zip(lessons, messages, extract_each(messages), strict=True)
+        Prepared(example.message.fingerprint, example.source, pack(example.message), taught)
+        for example, taught in zip(examples, _as_taught(examples), strict=True)
     ]
 
 
@@ -55,11 +53,13 @@ class Teacher:
         self._cache: OrderedDict[int, Taught] = OrderedDict()
 
     def teach(self, model: PersonalModel, example: int, taught: Taught) -> None:
-        model.learn(example, taught, self._recall)
-        if not taught.weak:
-            copies.mark(model, taught.features, example, taught.spam)
-        if example in model.memory[taught.spam]:
+        streak = senders.streak(model, taught.sender)
+        confirmed = not taught.weak and (streak > 0 if taught.spam else streak < 0)
+        if model.learn(example, taught, confirmed, self._recall):
             self._remember(example, taught)
+        senders.note(model, taught)
+        if not taught.weak:
+            copies.mark(model, example, taught)
 
     def teach_stored(self, model: PersonalModel, examples: Sequence[Example]) -> None:
         for example, taught in zip(examples, _as_taught(examples), strict=True):
@@ -68,28 +68,28 @@ class Teacher:
     def withdraw(self, model: PersonalModel, example: Example) -> None:
         """Remove an example, and as much of its effect as can be undone without a rebuild."""
         self._examples.remove(example)
-        model.count(Taught(extract([example.message]), example.spam, example.weak), -1)
+        model.count(_as_taught([example])[0], -1)
         model.memory[example.spam] = [other for other in model.memory[example.spam] if other != example.id]
 
     def _recall(self, ids: Sequence[int]) -> list[Taught]:
-        if missing := [example for example in ids if example not in self._cache]:
+        found = {example: self._cache[example] for example in ids if example in self._cache}
+        if missing := [example for example in ids if example not in found]:
             stored = self._examples.numbered(missing)
-            for example, taught in zip(stored, _as_taught(stored), strict=True):
-                self._cache[example.id] = taught
-        recalled = [(example, self._cache[example]) for example in ids if example in self._cache]
-        for example_id, taught in recalled:
-            self._remember(example_id, taught)
-        return [taught for _, taught in recalled]
+            found.update(zip([example.id for example in stored], _as_taught(stored), strict=True))
+        for example, taught in found.items():
+            self._remember(example, taught)
+        return [found[example] for example in ids if example in found]
 
     def _remember(self, example: int, taught: Taught) -> None:
         self._cache[example] = taught
         self._cache.move_to_end(example)
-        while len(self._cache) > _CACHED:
+        if len(self._cache) > _CACHED:
             self._cache.popitem(last=False)
 
 
 def _as_taught(examples: Sequence[Example]) -> list[Taught]:
     features = extract_each([example.message for example in examples])
     return [
-        Taught(found, example.spam, example.weak) for example, found in zip(examples, features, strict=True)
+        Taught(found, sender_of(message), spam and is_essential(message), spam, weak)
+        for (message, spam, weak, *_), found in zip(examples, features, strict=True)
     ]

@@ -21,7 +21,7 @@ def finder(word: str) -> re.Pattern[str]:
 
 
 def most_telling(spam: Iterable[Example], good: Iterable[Example], count: int) -> tuple[Ranking, Ranking]:
-    """Words both common in one class and rare in the other, with weights: above zero for spam, below for good mail."""
+    """Words common in one class and rare in the other, weighted above zero for spam and below for good."""
     (in_spam, spam_total), (in_good, good_total) = _messages_by_word(spam), _messages_by_word(good)
     weights = {}
     for word, messages in (in_spam + in_good).items():

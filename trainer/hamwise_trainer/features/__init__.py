@@ -1,1 +1,1 @@
-"""Turns messages into hashed features. Whole batches go through numpy at once, which is what makes it fast."""
+"""Turns messages into hashed features. For speed, whole batches go through numpy at once."""

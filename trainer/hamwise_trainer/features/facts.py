@@ -1,4 +1,4 @@
-"""Plain facts about a message's sender, links and shape. Each is a feature, and its own name in an explanation."""
+"""Plain facts about a message's sender, links and shape. Each is a feature, and its own name as a clue."""
 
 import re
 from bisect import bisect
@@ -13,6 +13,12 @@ _SHOWN_HOST = re.compile(r"(?:https?://|www\.)([\w.-]+)", re.IGNORECASE)
 _DOMAIN = re.compile(r"@([\w.-]+)[^@]*$")
 _REPLY = re.compile(r"(?:re|aw|sv|fwd?|wg)\s?:", re.IGNORECASE)
 _CAPITALS = bytes(range(ord("A"), ord("Z") + 1))
+_SAME_AS_SENDER = {
+    "reply-to": ("Replies go to a different domain", "Replies go to the sender's domain"),
+    "return-path": ("Bounces go to a different domain", "Bounces go to the sender's domain"),
+    "message-id": ("Written on a different domain", "Written on the sender's domain"),
+    "to": ("Sent to a different domain", "Sent within one domain"),
+}
 
 
 class _Scale:
@@ -41,7 +47,11 @@ _links = _Scale("Links: {}", 1, 2, 4, 10, 30)
 _hidden = _Scale("Hidden text: {} characters", 1, 200, 1000)
 
 
-def facts(message: Message) -> list[str]:
+def facts(message: Message, headers: dict[str, str]) -> list[str]:
+    return _shape(message) + _sender_and_links(message, headers)
+
+
+def _shape(message: Message) -> list[str]:
     subject, body = message.subject, message.body
     sample = body[:1000].encode(errors="replace")
     found = [
@@ -65,14 +75,12 @@ def facts(message: Message) -> list[str]:
         found.append("An image with almost no text")
     if len(body) < 150 and message.links:
         found.append("A link with almost no text")
-    for attachment in message.attachments[:5]:
-        found.append(
-            f"An attachment of type {attachment.name.rpartition('.')[2][:8].lower() or attachment.content_type[:30]}"
-        )
+    for name, content_type in message.attachments[:5]:
+        found.append(f"An attachment of type {name.rpartition('.')[2][:8].lower() or content_type[:30]}")
     return found
 
 
-def sender_facts(message: Message, headers: dict[str, str]) -> list[str]:
+def _sender_and_links(message: Message, headers: dict[str, str]) -> list[str]:
     found = []
     sender = address_site(headers.get("from", ""))
     if sender:
@@ -96,14 +104,6 @@ def sender_facts(message: Message, headers: dict[str, str]) -> list[str]:
 
 def fact_kind(fact: str) -> ClueKind:
     return "header" if "domain" in fact else "link" if "link" in fact.lower() else "shape"
-
-
-_SAME_AS_SENDER = {
-    "reply-to": ("Replies go to a different domain", "Replies go to the sender's domain"),
-    "return-path": ("Bounces go to a different domain", "Bounces go to the sender's domain"),
-    "message-id": ("Written on a different domain", "Written on the sender's domain"),
-    "to": ("Sent to a different domain", "Sent within one domain"),
-}
 
 
 def address_site(value: str) -> str:

@@ -1,7 +1,7 @@
 """Which headers the filter reads, and how much of each.
 
-Only headers named here count. Providers write their own verdict under ever-changing names, and it would separate
-Inbox from Junk perfectly while teaching nothing; so would dates, since Junk holds only recent mail.
+Only headers named here count. Providers write their own verdict under ever-changing names, and it would
+separate Inbox from Junk perfectly while teaching nothing; so would dates: Junk holds only recent mail.
 """
 
 import re
@@ -12,6 +12,7 @@ from hamwise_trainer.reading.message import Message
 VALUE_LIMIT = 200
 HEADER_LIMIT = 30
 
+_RESULTS = "authentication-results"
 _NO_DIGITS = bytes.maketrans(b"123456789", b"000000000")
 _QUEUE_ID = re.compile(r" id \S+")
 _SIGNER = re.compile(r"\b[ds]=[^;\s]+")
@@ -71,7 +72,7 @@ READ: dict[str, tuple[str, Callable[[str], str]]] = {
     "auto-submitted": (_LIST, str),
     "in-reply-to": (_THREAD, _pattern),
     "references": (_THREAD, _pattern),
-    "authentication-results": (_CHECKS, _authentication),
+    _RESULTS: (_CHECKS, _authentication),
     "dkim-signature": (_CHECKS, _signer),
     "x-priority": (_PRIORITY, str),
     "x-msmail-priority": (_PRIORITY, str),
@@ -81,6 +82,13 @@ READ: dict[str, tuple[str, Callable[[str], str]]] = {
 
 def read_headers(message: Message) -> list[tuple[str, str]]:
     """Name and kept value of each header that counts."""
-    return [(name, READ[name][1](value)[:VALUE_LIMIT]) for name, value in message.headers if name in READ][
-        :HEADER_LIMIT
+    kept = [header for header in message.headers if header[0] in READ]
+    names = [name for name, _ in kept]
+    if "from" not in names and "received" not in names:
+        return []  # pasted text: its MIME headers say nothing about who sent it
+    if names.count(_RESULTS) > 1:  # only the topmost is the receiving server's; the rest may be forged
+        topmost = names.index(_RESULTS)
+        kept = [header for at, header in enumerate(kept) if header[0] != _RESULTS or at == topmost]
+    return [
+        (name, READ[name][1](value[: VALUE_LIMIT * 5])[:VALUE_LIMIT]) for name, value in kept[:HEADER_LIMIT]
     ]

@@ -51,7 +51,8 @@ def _gaps_in_spaced_words(codes: Codes) -> NDArray[np.bool_]:
     """For `codes[4:-4]`: the separators in runs of three or more single letters, as in "f r e e"."""
     outside = codes < DIGIT
     single = ((codes >> 21) == (LETTER >> 21))[1:-1] & outside[:-2] & outside[2:]
-    return single[2:-4] & single[4:-2] & (single[:-6] | single[6:])
+    gaps: NDArray[np.bool_] = single[2:-4] & single[4:-2] & (single[:-6] | single[6:])
+    return gaps
 
 
 def _fold_character(character: str) -> int:

@@ -7,10 +7,10 @@ import numpy as np
 from hamwise_trainer.features.extract import Extraction
 from hamwise_trainer.features.facts import fact_kind
 from hamwise_trainer.features.headers import READ
-from hamwise_trainer.features.letters import Codes, Indexes
+from hamwise_trainer.features.letters import Indexes
 from hamwise_trainer.features.pieces import FRAGMENT, GAP
-from hamwise_trainer.model.personal import Doubles
 from hamwise_trainer.model.scorer import Scorer
+from hamwise_trainer.model.sums import Doubles
 from hamwise_trainer.reading.message import Message
 from hamwise_trainer.verdict import Clue, ClueKind
 
@@ -50,7 +50,7 @@ def clues(message: Message, scorer: Scorer) -> list[Clue]:
 
 def _share_out(found: Extraction, weights: Doubles) -> list[Doubles]:
     """A feature counts once however often it occurs, so each occurrence gets an equal share."""
-    kinds: list[Codes] = [found.word_keys, found.pair_keys, found.fact_keys, found.fragment_keys]
+    kinds = found.keys
     feature = found.distinct_keys().searchsorted(np.concatenate(kinds))
     shares = (weights / np.bincount(feature)).take(feature)
     return np.split(shares, np.cumsum([len(keys) for keys in kinds[:-1]]))

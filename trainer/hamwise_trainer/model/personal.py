@@ -1,39 +1,49 @@
-"""One person's model: logistic regression and naive Bayes over the same hashed features, learned a message at a time."""
+"""One person's model: logistic regression and naive Bayes over the same features, learned one at a time.
+
+The constants come from online replays (`tests.benchmarks.accuracy`); docs/figures.md says on which corpora.
+"""
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hamwise_trainer.features.extract import SLOTS, Features, Group
-from hamwise_trainer.features.letters import Codes, Indexes
+from hamwise_trainer.features.sender import Sender
+from hamwise_trainer.model.sums import Doubles, Floats, group_sums, total
 
-Floats = NDArray[np.float32]
-Doubles = NDArray[np.float64]
-
-# Raise this with any change to the features or to learning: stored models are then rebuilt from their examples.
+# Raise this with any change to features or learning: stored models are then rebuilt from their examples.
 VERSION = 1
 
-# The rows of the table.
-WEIGHT, SQUARES, HAM_COUNT, SPAM_COUNT, OWNER = range(5)
+# The table's rows. `copies` and `senders` write the notes.
+WEIGHT, SQUARES, HAM_COUNT, SPAM_COUNT, NOTES = range(5)
 
-_LOGISTIC_GROUPS = np.array([1, 1, 0.5, 0.5, 0.5, 1, 1, 1])[:, None]
-_BAYES_GROUPS = np.array([0.7, 0.7, 0, 0, 0, 0.7])[:, None]
-_LOGISTIC_SHARE = 0.7
-_RATE = 0.35
-_SMOOTHING = 0.1
-_WEAK = 0.5
-_SETTLED = 4.6
+# Each group's say, in the order of `Group`. Naive Bayes skips fragments, which overlap too much for it.
+_LOGISTIC_GROUPS = (1.0, 1.0, 0.5, 0.5, 0.5, 1.0, 1.0, 1.0)
+_BAYES_GROUPS = (0.7, 1.0, 0.15, 0.15, 0.15, 0.85)
+_LOGISTIC_PADDING, _BAYES_PADDING = 7, 5  # added to a group's size, so that a few features say less
+_SCALE = 0.9  # puts the spam threshold where about 1 good message in 1,000 is lost
+_WITH_HEADERS = 1.6  # evidence is averaged over text and headers, so that absent headers are no evidence
+_NOVELTY = 0.3  # how far a message made of never-seen features is drawn toward unsure
+_SMOOTHING = 0.04
+
+_RATE, _RATE_FLOOR = 0.45, 0.001  # of AdaGrad
+_ALONE = 0.3  # of each step makes a group right by itself, in case the others are missing or disguised
+_SETTLED = 5.3  # past this margin a step is skipped: as accurate, and several times faster
 _SURPRISE = 2.0
-_REHEARSALS = 8
+_REHEARSALS = 4
 _MEMORY = 256
+_WEAK = 0.5
+_LEAST_TRUST = (0.3, 0.05)  # in a good label and a spam label: a wrong spam label does more harm
 
 
 class Taught(NamedTuple):
     features: Features
+    sender: Sender
+    essential: bool  # spam that poses as a receipt or a code
     spam: bool
     weak: bool
 
@@ -44,90 +54,111 @@ Recall = Callable[[Sequence[int]], list[Taught]]
 class PersonalModel:
     def __init__(self) -> None:
         self.table: Floats = np.zeros((5, SLOTS), np.float32)
-        self.changed = np.zeros(SLOTS, np.bool_)
+        self.changed = np.zeros(SLOTS, np.bool_)  # since it was saved
         self.totals = [0.0, 0.0]  # good mail and spam learned, a weak example counting less
         self.memory: list[list[int]] = [[], []]  # the examples of each class that may be rehearsed
 
     def scores(self, features: Features) -> Doubles:
-        slots, sizes = features
-        counted = sizes[: Group.FRAGMENTS]
-        logistic = group_sums(self.table[WEIGHT].take(slots), sizes) * _logistic_scales(sizes)
-        bayes = group_sums(self._log_ratios(slots[: counted.sum()]), counted) * _bayes_scales(counted)
-        scores: Doubles = _LOGISTIC_SHARE * logistic.sum(axis=0) + bayes.sum(axis=0)
-        return scores
+        (logistic, logistic_scales), (bayes, bayes_scales) = self._evidence(features)
+        sizes = features.sizes
+        return total(group_sums(logistic, sizes) * logistic_scales) + total(
+            group_sums(bayes, sizes[: Group.FRAGMENTS]) * bayes_scales
+        )
 
     def weights(self, features: Features) -> Doubles:
         """What each feature of one message adds to its score."""
-        slots, sizes = features
-        counted = sizes[: Group.FRAGMENTS]
-        weights = (
-            _LOGISTIC_SHARE * self.table[WEIGHT].take(slots) * _logistic_scales(sizes).repeat(sizes[:, 0])
-        )
-        end = counted.sum()
-        weights[:end] += self._log_ratios(slots[:end]) * _bayes_scales(counted).repeat(counted[:, 0])
+        weights = np.zeros(len(features.slots))
+        for values, scales in self._evidence(features):
+            weights[: len(values)] += values * scales.repeat(features.sizes[: len(scales), 0])
         return weights
 
-    def learn(self, example: int, taught: Taught, recall: Recall) -> None:
-        self.count(taught, 1)
-        margin = self._step(taught)
-        chance = Random(int(taught.features.slots.sum()))
+    def _evidence(self, features: Features) -> list[tuple[Floats, Doubles]]:
+        """For each model: a value for each feature, and a scale for each group of each message."""
+        slots, sizes = features.slots.astype(np.intp), features.sizes
+        counted = sizes[: Group.FRAGMENTS]
+        in_ham, in_spam = (self.table[row].take(slots[: counted.sum()]) for row in (HAM_COUNT, SPAM_COUNT))
+        familiar = total(group_sums(np.sign(in_ham + in_spam), counted)) / counted.sum(axis=0)
+        scale = _SCALE * (1 - _NOVELTY + _NOVELTY * familiar)
+        scale[sizes[Group.HEADER_WORDS] > 0] /= _WITH_HEADERS
+
+        ham, spam = self.totals[0] + 3, self.totals[1] + 3
+        even = (ham + spam) / 2  # as if both classes were this common: how much spam Junk keeps says nothing
+        ratios = (in_spam * (even / spam) + _SMOOTHING) / (in_ham * (even / ham) + _SMOOTHING)
+        logistic_scales = np.array(_LOGISTIC_GROUPS)[:, None] / np.sqrt(sizes + _LOGISTIC_PADDING)
+        bayes_scales = np.array(_BAYES_GROUPS)[:, None] / (counted + _BAYES_PADDING)
+        return [
+            (self.table[WEIGHT].take(slots), logistic_scales * scale),
+            (np.log(ratios), bayes_scales * scale),
+        ]
+
+    def learn(self, example: int, taught: Taught, confirmed: bool, recall: Recall) -> bool:
+        """Returns whether the example may be rehearsed later.
+
+        A label that a mature model flatly disputes may be a slip, and counts less unless `confirmed`.
+        """
+        fewer = min(self.totals)
+        margin, trust = self._step(taught, doubt=0 if confirmed else fewer / (fewer + 20))
+        self.count(taught, trust)
+        chance = Random(int(taught.features.slots.sum()))  # seeded by the message, so a rebuild repeats it
         if margin < _SURPRISE:
-            # Without this, a run of one class would drag every score its way.
+            # Without rehearsal, a run of one class would drag every score its way.
             pools = [self.memory[not taught.spam], self.memory[taught.spam]] * (_REHEARSALS // 2)
             for earlier in recall([chance.choice(pool) for pool in pools if pool]):
-                self._step(earlier)
-        pool = self.memory[taught.spam]
+                self._step(earlier, doubt=0)
+        return trust > 0.5 and self._keep_in_mind(example, taught.spam, chance)
+
+    def _keep_in_mind(self, example: int, spam: bool, chance: Random) -> bool:
+        """A sample of everything learned, which never stops taking in recent mail."""
+        pool = self.memory[spam]
         if len(pool) < _MEMORY:
             pool.append(example)
-        elif chance.random() < max(_MEMORY / self.totals[taught.spam], 0.1):
+        elif chance.random() < max(_MEMORY / (self.totals[spam] + 1), 0.05):
             pool[chance.randrange(_MEMORY)] = example
+        else:
+            return False
+        return True
 
-    def count(self, taught: Taught, times: int) -> None:
+    def count(self, taught: Taught, times: float) -> None:
         """Add an example to naive Bayes's counts, or with -1 take it out."""
         slots = taught.features.slots[: taught.features.sizes[: Group.FRAGMENTS].sum()].astype(np.intp)
-        amount = times * (_WEAK if taught.weak else 1.0)
+        amount = times * (_WEAK if taught.weak else 1)
         counts = self.table[HAM_COUNT + taught.spam]
         counts[slots] = np.maximum(counts.take(slots) + amount, 0)
         self.totals[taught.spam] = max(self.totals[taught.spam] + amount, 0)
         self.changed[slots] = True
 
-    def _step(self, taught: Taught) -> float:
-        """One AdaGrad step. Returns how far on the right side the example was before it."""
-        slots, sizes = taught.features.slots.astype(np.intp), taught.features.sizes
-        values = _logistic_scales(sizes).astype(np.float32).repeat(sizes[:, 0])
-        weights = self.table[WEIGHT].take(slots)
+    def _step(self, taught: Taught, doubt: float) -> tuple[float, float]:
+        """One AdaGrad step. Returns how far on the right side the example was, and the trust put in it."""
+        slots, all_sizes = taught.features.slots.astype(np.intp), taught.features.sizes[:, 0].tolist()
+        sizes = [size for size in all_sizes if size]
         sign = 1 if taught.spam else -1
-        margin = sign * float((weights * values).sum())
-        if margin < _SETTLED:
-            gradient = values * (sign * (0.5 - 0.5 * math.tanh(margin / 2)))
-            squares = self.table[SQUARES].take(slots) + gradient * gradient
-            self.table[SQUARES][slots] = squares
-            self.table[WEIGHT][slots] = weights + _RATE * (_WEAK if taught.weak else 1) * gradient / np.sqrt(
-                squares + 1e-3
-            )
-            self.changed[slots] = True
-        return margin
+        values = [
+            sign * say / math.sqrt(size + _LOGISTIC_PADDING)
+            for say, size in zip(_LOGISTIC_GROUPS, all_sizes, strict=True)
+            if size
+        ]
+        weights = self.table[WEIGHT].take(slots)
+        sums = np.add.reduceat(weights, list(accumulate(sizes[:-1], initial=0))).tolist()
+        margins = [value * weight for value, weight in zip(values, sums, strict=True)]
+        margin = sum(margins)
+        if margin >= _SETTLED:
+            return margin, 1.0
 
-    def _log_ratios(self, slots: Codes) -> Floats:
-        ham, spam = (total + 1 for total in self.totals)
-        even = (ham + spam) / 2
-        in_spam = self.table[SPAM_COUNT].take(slots) * (even / spam) + _SMOOTHING
-        in_ham = self.table[HAM_COUNT].take(slots) * (even / ham) + _SMOOTHING
-        return np.log(in_spam / in_ham)
-
-
-def group_sums(values: Floats, sizes: Indexes) -> Doubles:
-    """Sums of consecutive runs of `values`, in the shape of the runs' `sizes`."""
-    sums = np.zeros(sizes.shape)
-    filled = sizes > 0
-    lengths = sizes[filled]
-    sums[filled] = np.add.reduceat(values, lengths.cumsum() - lengths, dtype=np.float64)
-    return sums
-
-
-def _logistic_scales(sizes: Indexes) -> Doubles:
-    return _LOGISTIC_GROUPS / np.sqrt(sizes + 5)
+        dispute = doubt * margin / (_WITH_HEADERS if all_sizes[Group.HEADER_WORDS] else 1)
+        trust = 1 - (1 - _LEAST_TRUST[taught.spam]) * _error(2 * dispute + 4)
+        together = (1 - _ALONE) * _error(margin)
+        by_group = [
+            trust * value * (together + _ALONE * _error(4 * alone))
+            for value, alone in zip(values, margins, strict=True)
+        ]
+        gradient = np.array(by_group, np.float32).repeat(sizes)
+        squares = self.table[SQUARES].take(slots) + gradient * gradient
+        rate = _RATE * (_WEAK if taught.weak else 1)
+        self.table[SQUARES][slots] = squares
+        self.table[WEIGHT][slots] = weights + rate * gradient / np.sqrt(squares + _RATE_FLOOR)
+        self.changed[slots] = True
+        return margin, trust
 
 
-def _bayes_scales(sizes: Indexes) -> Doubles:
-    return _BAYES_GROUPS / (sizes + 10)
+def _error(margin: float) -> float:
+    return 0.5 - 0.5 * math.tanh(margin / 2)

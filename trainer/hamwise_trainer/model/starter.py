@@ -8,7 +8,7 @@ import numpy as np
 
 from hamwise_trainer.features.extract import SLOTS, Features, Group
 from hamwise_trainer.features.letters import Indexes
-from hamwise_trainer.model.personal import Doubles, Floats, group_sums
+from hamwise_trainer.model.sums import Doubles, Floats, group_sums, total
 
 FILE = "starter.npy"
 GROUPS = Group.SUBJECT + 1  # it reads words, pairs and the subject: what is alike in everyone's mail
@@ -25,7 +25,7 @@ class Starter:
     def scores(self, features: Features) -> Doubles:
         sizes = features.sizes[:GROUPS]
         sums = group_sums(self.table.take(features.slots[: sizes.sum()]), sizes)
-        scores: Doubles = (sums * scales(sizes)).sum(axis=0) + self.prior
+        scores: Doubles = total(sums * scales(sizes)) + self.prior
         return scores
 
     def weights(self, features: Features) -> Doubles:

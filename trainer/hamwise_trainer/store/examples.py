@@ -64,7 +64,7 @@ class Examples:
         row = self._execute(
             "SELECT spam, weak FROM examples WHERE fingerprint = ?", (fingerprint,)
         ).fetchone()
-        return row and (bool(row[0]), bool(row[1]))  # type: ignore[no-any-return]
+        return row and (bool(row[0]), bool(row[1]))
 
     def find(self, fingerprint: str) -> Example | None:
         return next(iter(self._select("fingerprint = ?", fingerprint)), None)

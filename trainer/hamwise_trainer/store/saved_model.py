@@ -1,4 +1,4 @@
-"""Keeps the personal model in the database as a series of patches, so that saving a correction writes little."""
+"""Keeps the personal model in the database as patches, so that saving a correction writes little."""
 
 import json
 import sqlite3
@@ -23,7 +23,7 @@ INSERT INTO model VALUES ({VERSION}, 0, 0, 0, 0, '[[0, 0], [[], []]]');
 CREATE TABLE patches (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     checksum INTEGER NOT NULL,
-    data BLOB NOT NULL        -- little-endian rows of 32 bits: the slots, then each row of the table at those slots
+    data BLOB NOT NULL        -- little-endian rows of 32 bits: the slots, then the table's values there
 )
 """
 _PATCH_SLOTS = 1 << 15  # small enough to load without a second copy of the model in memory
@@ -31,7 +31,7 @@ _MERGE_AFTER = 400_000  # slots; loading this many more takes about 10 ms
 
 
 class SavedModel:
-    """The model in memory, kept level with the one on disk. Writing needs a transaction and a fresh `load`."""
+    """The model in memory, kept level with the one on disk. To write, `load` within a transaction."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
@@ -108,13 +108,14 @@ class SavedModel:
         query = "SELECT id, checksum, data FROM patches WHERE id > ? ORDER BY id"
         try:
             model.totals, model.memory = json.loads(state)
-            for self._last_patch, checksum, blob in self._connection.execute(query, (self._last_patch,)):
+            for patch, checksum, blob in self._connection.execute(query, (self._last_patch,)):
                 data = np.frombuffer(blob, "<u4").reshape(len(model.table) + 1, -1)
                 if data.sum(dtype=np.uint32) != checksum:
                     raise ValueError("wrong checksum")
                 slots = data[0].astype(np.intp)
                 for row, values in zip(model.table, data[1:].view("<f4"), strict=True):
                     row[slots] = values
+                self._last_patch = patch
         except (ValueError, TypeError) as error:
             self.discard()
             raise DamagedDatabase(
