@@ -10,6 +10,7 @@ import ssl
 import subprocess
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 
 import trustme
@@ -24,26 +25,13 @@ log_path = {folder}/log
 protocols = imap
 listen = {host}
 ssl = yes
-ssl_cert = <{folder}/server.pem
-ssl_key = <{folder}/server.pem
 auth_mechanisms = {mechanisms}
 auth_failure_delay = 0
-mail_location = maildir:~
 mail_fsync = never
 mail_max_userip_connections = 100
 first_valid_uid = 1
-imap_capability = {capabilities}
+{capabilities}
 {unprivileged}
-{oauth}
-passdb {{
-  driver = passwd-file
-  mechanisms = plain login
-  args = {folder}/users/%u
-}}
-userdb {{
-  driver = static
-  args = uid={uid} gid={gid} home={folder}/mail/%u allow_all_users=yes
-}}
 namespace inbox {{
   inbox = yes
   prefix = {prefix}
@@ -58,7 +46,6 @@ service anvil {{
 }}
 service imap-login {{
   chroot =
-  service_count = 0
   inet_listener imap {{
     port = {starttls_port}
   }}
@@ -69,6 +56,51 @@ service imap-login {{
 }}
 """
 
+# Dovecot 2.4 renamed these settings.
+_BY_VERSION = {
+    "2.3": """
+ssl_cert = <{folder}/server.pem
+ssl_key = <{folder}/server.pem
+mail_location = maildir:~
+passdb {{
+  driver = passwd-file
+  mechanisms = plain login
+  args = {folder}/users/%u
+}}
+userdb {{
+  driver = static
+  args = uid={uid} gid={gid} home={folder}/mail/%u allow_all_users=yes
+}}
+service imap-login {{
+  service_count = 0
+}}
+""",
+    "2.4": """dovecot_config_version = 2.4.0
+dovecot_storage_version = 2.4.0
+ssl_server_cert_file = {folder}/server.pem
+ssl_server_key_file = {folder}/server.pem
+mail_driver = maildir
+mail_path = {folder}/mail/%{{user}}
+passdb passwd-file {{
+  passwd_file_path = {folder}/users/%{{user}}
+}}
+userdb static {{
+  allow_all_users = yes
+  fields {{
+    uid = {uid}
+    gid = {gid}
+    home = {folder}/mail/%{{user}}
+  }}
+}}
+service imap-login {{
+  restart_request_count = unlimited
+}}
+""",
+}
+_OAUTH = {
+    "2.3": "passdb {{\ndriver = oauth2\nmechanisms = xoauth2\nargs = {folder}/oauth.conf\n}}\n",
+    "2.4": "oauth2 {{\n!include {folder}/oauth.conf\n}}\n",
+}
 _INTROSPECTION = """
 introspection_mode = post
 introspection_url = {url}
@@ -76,6 +108,16 @@ username_attribute = email
 active_attribute = active
 active_value = true
 """
+
+
+@cache
+def _program():
+    """Its path, and which of the two kinds of configuration it reads."""
+    program = shutil.which("dovecot", path=f"{os.environ['PATH']}:/usr/sbin:/usr/local/sbin")
+    if not program:
+        raise RuntimeError("These tests need Dovecot. On Debian or Ubuntu, install dovecot-imapd.")
+    version = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+    return program, "2.3" if version.startswith("2.3") else "2.4"
 
 
 def free_ports(count):
@@ -122,10 +164,7 @@ class Dovecot:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def start(self):
-        program = shutil.which("dovecot", path=f"{os.environ['PATH']}:/usr/sbin:/usr/local/sbin")
-        if not program:
-            raise RuntimeError("These tests need Dovecot. On Debian or Ubuntu, install dovecot-imapd.")
-        command = [program, "-F", "-c", str(self.folder / "dovecot.conf")]
+        command = [_program()[0], "-F", "-c", str(self.folder / "dovecot.conf")]
         with (self.folder / "log").open("ab") as log:
             self._process = subprocess.Popen(command, stdout=log, stderr=log)
         deadline = time.monotonic() + 30
@@ -169,8 +208,8 @@ class Dovecot:
         os.chown(path, self.owner.pw_uid, self.owner.pw_gid)
 
     def _config(self, introspection_url):
-        profile = self.profile
-        unprivileged = oauth = ""
+        profile, version = self.profile, _program()[1]
+        template, unprivileged = _BY_VERSION[version] + _CONFIG, ""
         if os.geteuid() != 0:
             unprivileged = (
                 f"default_internal_user = {self.owner.pw_name}\ndefault_login_user = {self.owner.pw_name}\n"
@@ -178,13 +217,13 @@ class Dovecot:
             )
         if introspection_url:
             (self.folder / "oauth.conf").write_text(_INTROSPECTION.format(url=introspection_url))
-            oauth = f"passdb {{\ndriver = oauth2\nmechanisms = xoauth2\nargs = {self.folder}/oauth.conf\n}}"
+            template += _OAUTH[version]
         mailboxes = "\n".join(
             f'mailbox "{name.removeprefix(profile.prefix)}" {{\nspecial_use = {use}\n}}'
             for name, use in profile.folders().items()
             if use
         )
-        return _CONFIG.format(
+        return template.format(
             folder=self.folder,
             host=HOST,
             port=self.port,
@@ -192,10 +231,9 @@ class Dovecot:
             uid=self.owner.pw_uid,
             gid=self.owner.pw_gid,
             mechanisms="plain login xoauth2" if introspection_url else "plain login",
-            capabilities=profile.capabilities,
+            capabilities=profile.capabilities and f"imap_capability = {profile.capabilities}",
             prefix=profile.prefix,
             separator=profile.separator,
             mailboxes=mailboxes,
             unprivileged=unprivileged,
-            oauth=oauth,
         )

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from hamwise_plugin import rules
 from hamwise_plugin.sync.watch import Watcher
 from tests.support.command import wait_until
 from tests.support.stores import Household
@@ -23,6 +24,10 @@ class WiredHousehold(Household):
     def deliver(self, *messages):
         self.user.load(messages)
         return messages
+
+    def block_spam(self):
+        """For tests that rescue spam, which rightly makes the model doubt the next."""
+        self.home.update_settings(lambda settings: rules.block(settings, "lucky.example"))
 
     def try_sync(self):
         (report,) = self.engine.sync()

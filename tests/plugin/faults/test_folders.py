@@ -74,6 +74,7 @@ def test_new_uidvalidity_relearns_and_refilters_nothing(wired, profile):
     user = house.user
     (old,) = house.deliver(spam())
     house.settle_in()
+    house.block_spam()
     moved, rescued = house.deliver(spam(), spam())
     house.sync()
     house.move(rescued, user.junk, "INBOX")

@@ -8,7 +8,6 @@ from collections import Counter
 
 import pytest
 
-from hamwise_plugin import rules
 from tests.support.command import PROGRAM
 from tests.support.stores import good, spam
 
@@ -41,7 +40,7 @@ def test_the_connection_may_drop_at_any_command_that_changes_mail(wired, profile
     """And at the commands next to those. Each pass moves spam one way and a rescue the other."""
     house = wired(profile)
     house.settle_in()
-    house.home.update_settings(lambda settings: rules.block(settings, "lucky.example"))  # despite the rescues
+    house.block_spam()
     (rescued,) = house.deliver(spam())
     house.sync()
     for skip in itertools.count():
