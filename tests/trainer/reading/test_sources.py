@@ -42,7 +42,7 @@ def offer(request, tmp_path, monkeypatch):
     return give
 
 
-@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
 @pytest.mark.parametrize("envelope", ENVELOPES)
 def test_mbox(offer, envelope, line_end):
     body = b">From me\n>>From you\n\nFrom now on\nNote: not quoted\n"
@@ -90,6 +90,17 @@ def test_folders_at_any_depth(tmp_path):
     write(tmp_path / "t/Inbox.sbd/Work", ENVELOPES[1] + letter("work"))
     (tmp_path / "a/loop").symlink_to(tmp_path)
     assert subjects(tmp_path) == ["a/b/1.EML", "m/.Junk/cur/2:2,S", "m/cur/3", "m/new/4", "note.txt", "work"]
+
+
+def test_an_eml_file_is_one_message_even_if_it_quotes_an_mbox(tmp_path):
+    assert subjects(write(tmp_path / "patch.eml", ENVELOPES[0] + letter(1, ENVELOPES[0] + letter(2)))) == [
+        "1"
+    ]
+
+
+def test_an_mbox_in_utf16_is_not_taken_for_one_message(offer):
+    with pytest.raises(UnreadableMessage, match="UTF-16"):
+        subjects(offer(((ENVELOPES[0] + letter(1)) * 2).decode().encode("utf-16")))
 
 
 def test_emlx(tmp_path):

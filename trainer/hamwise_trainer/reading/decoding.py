@@ -21,8 +21,8 @@ _MAIL_CHARSETS = {
 # Senders use the extensions of these charsets under the plain name.
 _SUPERSETS = {"gbk": "gb18030", "iso2022_jp": "iso2022_jp_ext"}
 _DOUBLE_BYTE = frozenset({"gb18030", "big5hkscs", "cp932", "cp949", "euc_jp", "utf-16-le", "utf-16-be"})
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-BYTE_ORDER_MARKS = (codecs.BOM_UTF8, *_UTF16_MARKS)
+UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+BYTE_ORDER_MARKS = (codecs.BOM_UTF8, *UTF16_MARKS)
 
 _PROSE_LINE = re.compile(rb"^(?:--|__|\S{1,15} \S)", re.MULTILINE)
 _NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/=]+")
@@ -50,7 +50,7 @@ def decode_text(data: bytes, label: str = "") -> str:
     """Text in the charset that `label` names, read as Windows-1252 if that is none we know."""
     codec = _codec(label)
     if data.startswith(BYTE_ORDER_MARKS):
-        codec = "utf-16" if data.startswith(_UTF16_MARKS) else "utf-8-sig"
+        codec = "utf-16" if data.startswith(UTF16_MARKS) else "utf-8-sig"
     elif data.isascii():
         if codec == "cp1252":
             return data.decode("ascii")

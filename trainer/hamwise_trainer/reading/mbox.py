@@ -6,12 +6,12 @@ from typing import BinaryIO
 
 # "From sender Sat Jan  2 13:00:00 2027". Thunderbird writes "From - date", or only "From ". The next
 # line must be a header, so that a sentence which was not quoted as ">From " does not split a message.
-_ENVELOPE = rb"From (?:-? *|[^\r\n]{0,300}\d:\d\d[^\r\n]{0,60})\r?\n(?=[!-9;-~]{1,100}:)"
+_ENVELOPE = rb"From (?:-? *|[^\r\n]{0,300}\d:\d\d[^\r\n]{0,60})(?:\r\n?|\n)(?=[!-9;-~]{1,100}:)"
 _FIRST_ENVELOPE = re.compile(rb"(?:\xef\xbb\xbf)?\s*" + _ENVELOPE)
-_NEXT_ENVELOPE = re.compile(rb"\n" + _ENVELOPE)
+_NEXT_ENVELOPE = {end: re.compile(end + _ENVELOPE) for end in (b"\n", b"\r")}
 _STATUS = re.compile(rb"^X-Mozilla-Status: ([0-9a-fA-F]{4})\r?$|^\r?$", re.MULTILINE)
 _EXPUNGED = 0x0008  # deleted in Thunderbird, and in the file until the folder is compacted
-_QUOTED_FROM = re.compile(rb"\n>(>*From )")
+_QUOTED_FROM = re.compile(rb">(?<=[\r\n]>)(>*From )")
 _CHUNK = 1 << 20
 _LOOKAHEAD = 1 << 12  # holds an envelope line and the status that follows it
 
@@ -26,9 +26,10 @@ def message_ranges(head: bytes, read: Callable[[int], bytes]) -> Iterator[tuple[
     first = _FIRST_ENVELOPE.match(chunk)
     start = first.end() if first else 0
     wanted = not _expunged(chunk, start)
+    next_envelope = _NEXT_ENVELOPE[b"\r" if chunk.endswith(b"\r", 0, start) else b"\n"]
     offset = 0
     while True:
-        for envelope in _NEXT_ENVELOPE.finditer(chunk, max(0, start - offset)):
+        for envelope in next_envelope.finditer(chunk, max(0, start - offset)):
             if envelope.start() >= _CHUNK:
                 break
             if wanted:
@@ -64,4 +65,4 @@ def _expunged(chunk: bytes, start: int) -> bool:
 
 
 def unquote(message: bytes) -> bytes:
-    return _QUOTED_FROM.sub(rb"\n\1", message)
+    return _QUOTED_FROM.sub(rb"\1", message)

@@ -11,6 +11,7 @@ from typing import BinaryIO, NamedTuple, TypeVar
 
 from hamwise_trainer.errors import HamwiseError, UnreadableMessage
 from hamwise_trainer.reading import limits, mbox
+from hamwise_trainer.reading.decoding import UTF16_MARKS, decode_text
 from hamwise_trainer.reading.reader import check_size
 
 Item = TypeVar("Item")
@@ -25,6 +26,7 @@ _ARCHIVE_SIGNATURES = (
     b"\x28\xb5\x2f\xfd",
 )
 _EMLX_LENGTH = re.compile(rb"(\d{1,10}) *\r?\n(?=[!-9;-~]+:|From )")
+_MAILDIR_NAME = re.compile(r"\d{10}\.\w+\.")
 _HEAD_BYTES = 1024
 _SINGLE_MESSAGE_SUFFIXES = (".eml", ".emlx", ".msg")
 # What mail programs and file managers keep beside the mail.
@@ -71,6 +73,8 @@ class Source(NamedTuple):
 def _check_format(head: bytes) -> None:
     if head.startswith(_ARCHIVE_SIGNATURES):
         raise UnreadableMessage("This is a compressed file. Unpack it, and give the mail that it holds.")
+    if head.startswith(UTF16_MARKS) and mbox.is_mbox(decode_text(head[:_HEAD_BYTES]).encode()):
+        raise UnreadableMessage("This mbox was saved as UTF-16. Save it again as UTF-8.")
     if head.startswith(b"!BDN"):
         raise UnreadableMessage("This is an Outlook data file. Export it as an mbox first, as readpst does.")
 
@@ -83,9 +87,9 @@ def find_messages(path: str | os.PathLike[str]) -> Iterator[Source]:
     try:
         if Path(path).is_dir():
             return _in_folder(path, _entries(path), {Path(path).resolve()})
-        if stat.S_ISREG(Path(path).stat().st_mode):
-            return _in_file(path)
-        return _in_pipe(path)
+        if not stat.S_ISREG(Path(path).stat().st_mode):
+            return _in_pipe(path)
+        return _in_file(path)
     except FileNotFoundError:
         raise HamwiseError(f"There is no file or folder named {path}.") from None
     except OSError as error:
@@ -113,11 +117,11 @@ def _in_folder(folder: str, entries: list[os.DirEntry[str]], visited: set[Path])
                 yield Source(entry.path, entry.path)  # reading it reports why
             else:
                 yield from _in_folder(entry.path, inside, visited)
-        elif maildir or name.startswith(".") or not entry.is_file():
+        elif name.startswith(".") or not entry.is_file():
             continue
-        elif name.endswith(_SINGLE_MESSAGE_SUFFIXES):
-            yield Source(entry.path, entry.path)
-        elif not name.endswith(_NOT_MAIL_SUFFIXES) and name not in _NOT_MAIL_NAMES:
+        elif name.endswith(_SINGLE_MESSAGE_SUFFIXES) or _MAILDIR_NAME.match(name):
+            yield Source(entry.path, entry.path)  # no need to open it here as well as in a worker
+        elif not (maildir or name.endswith(_NOT_MAIL_SUFFIXES) or name in _NOT_MAIL_NAMES):
             yield from _in_file(entry.path, skip_empty=True)
 
 
@@ -125,7 +129,7 @@ def _in_file(path: str, skip_empty: bool = False) -> Iterator[Source]:
     try:
         with open(path, "rb", buffering=_HEAD_BYTES) as file:  # noqa: PTH123
             head = file.read(_HEAD_BYTES)
-            if mbox.is_mbox(head):
+            if mbox.is_mbox(head) and not path.lower().endswith(_SINGLE_MESSAGE_SUFFIXES):
                 for name, span in _numbered(path, mbox.message_ranges(head, file.read)):
                     yield Source(name, path, span)
                 return
