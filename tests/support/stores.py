@@ -4,6 +4,7 @@ import itertools
 import os
 import random
 import time
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
@@ -65,12 +66,11 @@ class MaildirUser:
 
     def deliver(self, raw, folder="INBOX", flags=(), when=None):
         uid = next(_serial)
-        path = self._path(folder) / "new" / f"{uid}.test"
+        path = self._path(folder) / "tmp" / f"{uid}.test"
         path.write_bytes(raw)
         if when:
             os.utime(path, (when.timestamp(),) * 2)
-        if flags:
-            self.flag(uid, *flags, folder=folder)
+        path.rename(self._flagged(uid, flags, folder) if flags else self._path(folder) / "new" / path.name)
         return uid
 
     def load(self, messages, folder="INBOX", flags=()):
@@ -78,10 +78,11 @@ class MaildirUser:
             self.deliver(raw, folder, flags)
 
     def messages(self, folder="INBOX"):
-        return sorted(
-            Stored(int(path.name.split(".")[0]), self._flags(path), path.read_bytes())
-            for path in self._path(folder).glob("[cn][ue][rw]/*")
-        )
+        found = []
+        for path in self._path(folder).glob("[cn][ue][rw]/*"):
+            with suppress(FileNotFoundError):  # a watcher has just moved it
+                found.append(Stored(int(path.name.split(".")[0]), self._flags(path), path.read_bytes()))
+        return sorted(found)
 
     def move(self, uid, source, target):
         path = self._file(uid, source)
@@ -89,11 +90,15 @@ class MaildirUser:
 
     def flag(self, uid, *flags, folder="INBOX"):
         path = self._file(uid, folder)
-        letters = "".join(sorted(_LETTERS[flag] for flag in self._flags(path).union(flags)))
-        path.rename(self._path(folder) / "cur" / f"{uid}.test:2,{letters}")
+        path.rename(self._flagged(uid, self._flags(path).union(flags), folder))
 
     def delete(self, uid, folder="INBOX"):
         self._file(uid, folder).unlink()
+
+    def _flagged(self, uid, flags, folder):
+        return (
+            self._path(folder) / "cur" / f"{uid}.test:2,{''.join(sorted(_LETTERS[flag] for flag in flags))}"
+        )
 
     def _flags(self, path):
         return frozenset(flag for flag, one in _LETTERS.items() if one in path.name.partition(":2,")[2])

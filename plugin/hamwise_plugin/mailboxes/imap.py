@@ -132,7 +132,9 @@ class ImapMailbox:
             if not self._client.has_capability("X-GM-EXT-1"):
                 return {}
             self._select(folder)
-            return dict(self._client.get_gmail_labels(list(uids)))
+            found = self._client.get_gmail_labels(list(uids))
+        # IMAPClient reads a label such as 2027 as a number.
+        return {uid: ["NIL" if one is None else str(one) for one in labels] for uid, labels in found.items()}
 
     def add_labels(self, folder: str, uid: int, labels: Sequence[str]) -> None:
         with self._talking("restore labels"):

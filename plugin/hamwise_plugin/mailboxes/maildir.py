@@ -37,6 +37,7 @@ _WANTED: dict[Only, str] = {"all": "", "read": "S", "valued": "FR"}
 _INFO = re.compile(r"[:;!]2,")  # a colon, except where file names cannot have one
 _MBSYNC_UID = re.compile(r",U=\d+")
 _POLL_SECONDS = 0.2
+_CLOCK_TICK = 2_000_000_000  # nanoseconds, on the coarsest file systems
 
 
 class MaildirMailbox:
@@ -46,7 +47,9 @@ class MaildirMailbox:
         self._root, self._uids, self._junk_folder = root, uids, junk_folder
         self._paths: dict[str, Path] = {}
         self._files: dict[str, dict[int, str]] = {}  # by folder and UID, as "cur/name"
-        self._listed: dict[str, list[int]] = {}
+        self._next_uid: dict[str, int] = {}
+        self._scanned_at: dict[str, int] = {}
+        self._listed: dict[str, list[int]] = {}  # when its directories had last changed
 
     def folders(self) -> dict[Role, str]:
         with explaining(f"read {self._root}"):
@@ -70,7 +73,10 @@ class MaildirMailbox:
 
     def listing(self, folder: str, start: int = 1, only: Only = "all") -> Listing:
         changed = self._changed_at(folder)
-        next_uid = self._scan(folder)
+        # A folder's clock is coarse, so its standing still proves nothing just after a change.
+        settled = only != "all" or self._scanned_at.get(folder, 0) > max(changed, default=0) + _CLOCK_TICK
+        if changed != self._listed.get(folder) or not settled:
+            self._scan(folder)
         if only == "all":
             self._listed[folder] = changed
         uids = [
@@ -81,7 +87,7 @@ class MaildirMailbox:
             and (only == "all" or any(letter in letters for letter in _WANTED[only]))
         ]
         # Another Maildir at the same account's address must not inherit this one's numbers.
-        return Listing(zlib.crc32(os.fsencode(self._paths[folder])), next_uid, sorted(uids))
+        return Listing(zlib.crc32(os.fsencode(self._paths[folder])), self._next_uid[folder], sorted(uids))
 
     def stamps(self, folder: str, uids: Sequence[int]) -> dict[int, Stamp]:
         return {uid: stamp for uid, _, stamp in self._find(folder, uids)}
@@ -140,9 +146,8 @@ class MaildirMailbox:
         parts = [self._paths[folder] / part for part in _PARTS]
         return [part.stat().st_mtime_ns for part in parts if part.is_dir()]
 
-    def _scan(self, folder: str) -> int:
-        """Number the folder's files, and return the next UID."""
-        path = self._paths[folder]
+    def _scan(self, folder: str) -> None:
+        path, began = self._paths[folder], time.time_ns()
         files: dict[str, str] = {}
         try:
             for part in (part for part in _PARTS if (path / part).is_dir()):
@@ -153,7 +158,7 @@ class MaildirMailbox:
             raise Refused(f"Cannot read {path}: {error.strerror}.") from error
         uids, next_uid = self._uids.number(folder, files, lambda name: _modified(path / files[name]))
         self._files[folder] = {uid: files[name] for name, uid in uids.items()}
-        return next_uid
+        self._next_uid[folder], self._scanned_at[folder] = next_uid, began
 
     def _find(self, folder: str, uids: Sequence[int]) -> Iterator[tuple[int, Path, Stamp]]:
         """Flags are part of a file's name, so a name that is not there calls for one more scan."""

@@ -4,8 +4,9 @@ A message's `wanted` is where its latest entry sends it, and `sending` is set ju
 asked. Whoever next finds `sending` set knows that a move was cut short, and looks for how far it got.
 """
 
+import json
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from hamwise_plugin.state.messages import Messages, Record
@@ -118,6 +119,11 @@ class Journal:
         return [
             replace(Entry(*row), undone=bool(row["undone"]), undoable=bool(row["undoable"])) for row in rows
         ]
+
+    def undoable(self, entries: Iterable[Entry]) -> list[Entry]:
+        """Those of these entries that can be undone now."""
+        ids = json.dumps([entry.id for entry in entries])
+        return self.entries(f"j.id IN (SELECT value FROM json_each(?)) AND {UNDOABLE}", ids)
 
     def _credit(self, message_id: int) -> None:
         self.db.execute(

@@ -104,8 +104,11 @@ class Messages:
         insert = f"INSERT INTO messages ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
         message_id = self.db.execute(insert, list(columns.values())).lastrowid or 0
         if not problem:
-            self.db.execute("INSERT INTO contents VALUES (?, ?)", (message_id, pack(message)))
+            self.keep_content(message_id, message)
         return message_id
+
+    def keep_content(self, message_id: int, message: Message) -> None:
+        self.db.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", (message_id, pack(message)))
 
     def update(self, message_id: int, **columns: object) -> None:
         assignments = ", ".join(f"{name} = ?" for name in columns)

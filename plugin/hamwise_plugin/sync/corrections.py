@@ -66,30 +66,32 @@ def undo(engine: "Engine", entries: Sequence[Entry]) -> list[Entry]:
     """Undo these entries, newest first, passing over any that a later one has replaced."""
     state, undone = engine.state, []
     action = state.journal.next_action()
-    for entry in entries:
-        record = state.messages.get(entry.message)
-        if not record or not _still_undoable(engine, entry):
-            continue
-        earlier, weak = state.journal.earlier_label(entry)
-        if entry.taught:  # first, since doing this again after a kill changes nothing
-            _unlearn(engine, record, earlier, weak)
+    # Undoing a message's latest entry uncovers the one before it.
+    while latest := state.journal.undoable(entries):
+        _unlearn(engine, [entry for entry in latest if entry.taught])  # first: repeating it changes nothing
         with state.transaction():
-            if not (record := state.messages.get(entry.message)) or not _still_undoable(engine, entry):
-                continue
-            state.journal.mark_undone(entry)
-            target = entry.source if entry.source != entry.target else record.heading
-            state.journal.write(record, "undo", "user", target, action=action)
-            if entry.taught:
-                state.messages.set_user_label(record.fingerprint, None if weak else earlier)
-                refused = bool(record.weak_label) and not earlier and not record.problem
-                state.messages.update(record.id, lesson_due=False, disputed=refused)
-            if target == "inbox" and entry.target == "junk":
-                state.messages.update(record.id, left_alone="undone")
-        undone.append(entry)
+            for entry in state.journal.undoable(latest):
+                _take_back(engine, entry, action)
+                undone.append(entry)
     if not undone:
         raise NothingToUndo("There is nothing to undo.")
     score(engine, state.messages.with_ids(entry.message for entry in undone if entry.taught))
     return undone
+
+
+def _take_back(engine: "Engine", entry: Entry, action: int) -> None:
+    state = engine.state
+    (record,) = state.messages.with_ids([entry.message])
+    state.journal.mark_undone(entry)
+    target = entry.source if entry.source != entry.target else record.heading
+    state.journal.write(record, "undo", "user", target, action=action)
+    if entry.taught:
+        earlier, weak = state.journal.earlier_label(entry)
+        state.messages.set_user_label(record.fingerprint, None if weak else earlier)
+        was_disputed = bool(record.weak_label) and not earlier and not record.problem
+        state.messages.update(record.id, lesson_due=False, disputed=was_disputed)
+    if (entry.source, entry.target) == ("inbox", "junk"):
+        state.messages.update(record.id, left_alone="undone")
 
 
 def _record_word(
@@ -107,13 +109,18 @@ def _record_word(
     )
 
 
-def _unlearn(engine: "Engine", record: Record, earlier: Label | None, weak: bool) -> None:
-    kept = contents(engine, [record])
-    if weak or not earlier:  # a weak label would not replace a correction
-        engine.filter.forget(record.fingerprint)
-    if earlier and kept:
-        engine.filter.learn(kept[0][1], spam=earlier == "spam", weak=weak, source=record.account)
+def _unlearn(engine: "Engine", entries: Sequence[Entry]) -> None:
+    """Give the filter back the labels that these entries replaced."""
+    from hamwise_trainer import Lesson
 
-
-def _still_undoable(engine: "Engine", entry: Entry) -> bool:
-    return any(one.undoable for one in engine.state.journal.entries("j.id = ?", entry.id))
+    if not entries:
+        return
+    earlier = {entry.message: engine.state.journal.earlier_label(entry) for entry in entries}
+    records = engine.state.messages.with_ids(earlier)
+    lessons = [
+        Lesson(message, earlier[record.id][0] == "spam", earlier[record.id][1], record.account)
+        for record, message in contents(engine, records)
+        if earlier[record.id][0]
+    ]
+    engine.filter.forget_many(record.fingerprint for record in records)  # a weak label replaces no correction
+    engine.filter.learn_many(lessons)

@@ -183,6 +183,8 @@ class Observer:
         elif record.place != view.folder:
             self._messages.update(record.id, place=record.last_folder, placed_at=self._state.clock())
             self._moved(record.id, view.folder, arrival.stamp.touched)
+            if not arrival.problem:
+                self._messages.keep_content(record.id, arrival.message)
         else:
             view.dates_kept = view.dates_kept is not False and _alike(record, arrival.stamp)
             if (
@@ -288,6 +290,8 @@ class Observer:
             )
             return False
         twin = min(candidates, key=lambda twin: twin.arrived_at != record.arrived_at)
+        if message := self._messages.content(twin.id):  # its own may have been pruned
+            self._messages.keep_content(record.id, message)
         self._messages.delete(twin.id)
         self._moved(record.id, twin.last_folder, twin.left_alone == "touched")
         self._messages.update(record.id, uid=twin.uid, arrived_at=twin.arrived_at, size=twin.size)

@@ -55,7 +55,7 @@ def decide(
             state.accounts.update(account, braked=True)
         if report.braked or standing.held or settings.paused:
             moving = []
-        moves = [journal_move(engine, record) for record in moving]
+        moves = [_journal_move(engine, record) for record in moving]
     labels = [record.label for record in records if record.id in just_in]
     report.new += len(labels)
     report.unsure += labels.count("unsure")
@@ -64,7 +64,7 @@ def decide(
     return moves
 
 
-def journal_move(engine: "Engine", record: Record) -> Move:
+def _journal_move(engine: "Engine", record: Record) -> Move:
     target: Folder = "junk" if record.place == "inbox" else "inbox"
     engine.state.journal.write(record, "filtered" if target == "junk" else "restored", "hamwise", target)
     return Move(record.id, target, record.sender, record.subject, record.verdict)
@@ -76,9 +76,10 @@ def answer_brake(engine: "Engine", account: str, move: bool) -> None:
     with state.transaction():
         stopped = "account = ? AND undecided AND known AND place = 'inbox'"
         for record in state.messages.select(stopped, account):
-            state.messages.update(
-                record.id, **{"approved": True} if move else {"undecided": False, "left_alone": "brake"}
-            )
+            if move:
+                state.messages.update(record.id, approved=True)
+            else:
+                state.messages.update(record.id, undecided=False, left_alone="brake")
         state.accounts.update(account, braked=False, released_at=state.clock())
 
 

@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 from hamwise_plugin.engine import NothingToUndo
+from hamwise_plugin.state import messages
 from hamwise_trainer.errors import UnreadableMessage
 from tests.support.stores import ago, good, spam
 
@@ -143,3 +144,16 @@ def test_a_correction_can_leave_the_message_where_it_is(house):
     message_id = arrive(house, raw := good())
     house.engine.correct([message_id], spam=True, move=False)
     assert (house.sync().moves, house.where(raw), house.taught(raw)) == ((), ["inbox"], "spam")
+
+
+def test_old_text_is_pruned_and_a_move_elsewhere_still_teaches(house, monkeypatch):
+    monkeypatch.setattr(messages, "KEPT_TEXTS", 1)
+    message_id = arrive(house, raw := spam())
+    arrive(house, good())
+    house.ahead = 3600
+    house.sync()
+    with pytest.raises(UnreadableMessage, match="no longer keeps"):
+        house.engine.message(message_id)
+    house.move(raw, "Junk", "INBOX")
+    house.sync()
+    assert house.taught(raw) == "good"
