@@ -1,11 +1,15 @@
 """The way a message travelled and what is wrong with its form, for a details view. Slow to import."""
 
+import logging
 from typing import NamedTuple
 
 import mailparser
 from mailparser.utils import receiveds_parsing
 
 from hamwise_trainer.reading.message import Message
+
+# Its warnings quote the mail, and would reach the terminal.
+logging.getLogger("mailparser").setLevel(logging.CRITICAL)
 
 _MOST_HOPS = 50  # mail servers give up on a message long before
 
