@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -16,6 +17,7 @@ from tests.support.dovecot import Dovecot, free_ports
 from tests.support.mail_user import HOST
 
 PATIENCE = int(os.environ.get("TBP", 180))  # seconds; only a failing test waits this long
+_PAGE_CLOSED = re.compile("after context unloaded|while context is inactive")
 
 _PREFERENCES = {
     "app.update.enabled": False,
@@ -46,6 +48,7 @@ _PREFERENCES = {
     "network.proxy.type": 0,
     "network.trr.mode": 5,
     "offline.autoDetect": False,
+    "offline.startup_state": 3,  # offline until it has the passwords, or it would stop to ask for them
     "services.settings.server": "data:,#remote-settings-dummy/v1",
     "toolkit.telemetry.enabled": False,
     "toolkit.telemetry.unified": False,
@@ -121,6 +124,7 @@ class Thunderbird:
                     name=name,
                     word=user.password,
                 )
+            self.run("Services.io.offline = false")
             self._stack = self._stack.pop_all()
         return self
 
@@ -227,7 +231,7 @@ class Thunderbird:
             Services.console.reset();
             return lines;
         """)
-        return [line for line in lines if "moz-extension://" in line and "after context unloaded" not in line]
+        return [line for line in lines if "moz-extension://" in line and not _PAGE_CLOSED.search(line)]
 
     def screenshot(self, path):
         path.write_bytes(b64decode(self.client.screenshot()))

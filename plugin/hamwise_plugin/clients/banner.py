@@ -30,7 +30,7 @@ def banner(explanation: Explanation) -> Banner:
     label = explanation.verdict.label
     return Banner(
         label=label,
-        title=VERDICT_NAMES[label],
+        title=f"Hamwise: {VERDICT_NAMES[label]}",
         reason=reason(explanation)[:_REASON_CHARACTERS],
         strong=[word for word, share in shares.items() if share >= _STRONG],
         mild=[word for word, share in shares.items() if _MILD <= share < _STRONG],

@@ -147,7 +147,7 @@ def test_the_banner_explains_and_its_button_corrects(desk, thunderbird):
     desk.user.deliver(raw, "Junk", flags=["\\Seen"])
     open_message(thunderbird, JUNK, "<b>Winner</b>")
     verdict, reason = wait_for(thunderbird.banner, "the banner")
-    assert verdict == "Spam"
+    assert verdict == "Hamwise: Spam"
     assert reason == hamwise_reason(desk.engine.explain(raw))
     assert thunderbird.in_message('return banner.querySelector("div").clientHeight') > 20
     assert thunderbird.in_message('return document.querySelectorAll("img").length') == 0
@@ -170,7 +170,7 @@ def test_the_banner_explains_and_its_button_corrects(desk, thunderbird):
 def test_good_mail_has_a_banner_only_when_asked(thunderbird):
     open_message(thunderbird, INBOX, "good lesson 3")
     thunderbird.choose("list", "Show why")
-    assert wait_for(thunderbird.banner, "the banner")[0] == "Good"
+    assert wait_for(thunderbird.banner, "the banner")[0] == "Hamwise: Good"
     open_message(thunderbird, INBOX, "good lesson 4")
     assert thunderbird.banner() is None
 

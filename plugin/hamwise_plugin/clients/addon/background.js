@@ -31,10 +31,13 @@ async function bannerFor(tabId, asked) {
   if (!message || another) return null;
   try {
     const account = message.folder && (await messenger.accounts.get(message.folder.accountId, false));
-    const own = message.folder?.specialUse?.some((use) => OWN_WRITING.includes(use));
+    const uses = message.folder?.specialUse ?? [];
+    const own = uses.some((use) => OWN_WRITING.includes(use));
     if (!asked && (own || (account && !holdsMail(account)))) return null;
     const details = { account: account ? addressOf(account) : "", message: await describe(message), asked };
-    return await host.ask("explain", details);
+    const banner = await host.ask("explain", details);
+    const commands = banner?.label === "spam" && uses.includes("junk") ? ["ham"] : ["spam", "ham"];
+    return banner && { ...banner, buttons: commands.map((command) => [command, MENU[command]]) };
   } catch (error) {
     return { title: "Hamwise", reason: error.message };
   }
@@ -56,7 +59,7 @@ async function correct(messages, spam, move) {
       if (!move) return;
       for (const message of known.values()) await mark(message, spam);
       await carryOut(layout, known);
-      if (!known.size) throw new Error("This mail could not be fetched or read, so it was left alone.");
+      if (!known.size) throw new Error("Hamwise cannot read this mail, so it was left alone.");
     });
   }
 }
@@ -97,7 +100,7 @@ async function retrainIfDue() {
   if (await host.ask("stale")) await apart((trainer) => trainer.ask("refresh"));
 }
 
-watchGestures((messages, spam) => correct(messages, spam, false).catch(tellError), flagError);
+watchGestures((messages, spam) => correct(messages, spam, false), flagError);
 
 messenger.messages.onNewMailReceived.addListener((folder, list) =>
   filterNewMail(folder, all(list)).catch(flagError),
@@ -118,8 +121,8 @@ messenger.menus.removeAll().then(() => {
     messenger.menus.create({ id, title, contexts: MENU_PLACES });
 });
 const scripts = messenger.scripting.messageDisplay;
-const banner = { id: "banner", js: ["banner.js"], css: ["banner.css"], runAt: "document_end" };
-scripts.unregisterScripts().then(() => scripts.registerScripts([banner]));
+const script = { id: "banner", js: ["banner.js"], css: ["banner.css"], runAt: "document_end" };
+scripts.unregisterScripts().then(() => scripts.registerScripts([script]));
 
 repeat(check, CHECK_MS);
 repeat(lookAtNewFolders, CHECK_MS);

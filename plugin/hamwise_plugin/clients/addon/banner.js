@@ -14,7 +14,6 @@
     b, button { white-space: nowrap; }
     span { flex: 1; overflow-wrap: anywhere; }
     button { font: inherit; padding: 2px 10px; }`;
-  const BUTTONS = { spam: "Spam", ham: "Not spam" };
   const INLINE = /^(A|B|BIG|EM|FONT|I|MARK|S|SMALL|SPAN|STRONG|SUB|SUP|U|WBR)$/;
   // A letter of a script that puts spaces between its words.
   const LETTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]`;
@@ -38,7 +37,7 @@
     bar.className = view.label ?? "";
     bar.setAttribute("role", "status");
     bar.append(element("b", view.title), element("span", view.reason));
-    for (const [command, text] of view.label ? Object.entries(BUTTONS) : []) {
+    for (const [command, text] of view.buttons ?? []) {
       const button = element("button", text);
       button.addEventListener("click", () => messenger.runtime.sendMessage({ command }));
       bar.append(button);

@@ -54,7 +54,7 @@ export function filterNewMail(folder, list) {
   return inTurn(async () => {
     const layout = await layoutOf(folder.accountId);
     if (folder.id !== layout.inbox || !layout.filters) return;
-    await noteSentMail(layout);
+    await noteSentMail(layout).catch(console.warn);
     const messages = (await list).filter((message) => !message.headersOnly);
     await alone(layout, async () => {
       const details = { account: layout.address, pop: layout.pop };

@@ -1,10 +1,11 @@
 // Tells the user's own junk marks and drags from those of Thunderbird's filter.
 // Add-ons get the same events for both, so this goes by what the user had selected.
 
-import { all, placeOf } from "./mail.js";
+import { all, findByKey, keyOf, pause, placeOf } from "./mail.js";
 
 const BURST_MS = 600; // changes this close together have one cause
 const RECENT_MS = 30_000;
+const RETRY_MS = 3000;
 
 class Recent {
   #times = new Map();
@@ -25,10 +26,11 @@ class Recent {
 
 const selections = new Map(); // tab id: message ids
 const justSelected = new Recent(); // moving a message unselects it before the move is reported
-const justArrived = new Recent();
+const justArrived = new Recent(); // by delivery or by a move
 const justRead = new Recent();
+const markedByFilter = new Recent();
 const ownChanges = new Recent();
-const burst = new Map(); // message id before any move: { message, spam, dragged }
+const burst = new Map(); // message id before any move: { id, message, spam, marked }
 let timer;
 
 /** Call before the add-on itself changes a message. `kind` is "mark" or "move". */
@@ -38,21 +40,31 @@ export function expectOwnChange(id, kind) {
 
 /** Calls `corrected(messages, spam)` for what the user marks as junk or not, or drags into or out of Junk. */
 export function watchGestures(corrected, failed) {
-  function note(id, change) {
-    if (ownChanges.take(`${id} ${change.dragged ? "move" : "mark"}`)) return;
-    burst.set(id, { ...change, ...(burst.has(id) && { dragged: false }) });
+  function note(id, kind, message, spam) {
+    if (ownChanges.take(`${id} ${kind}`)) return;
+    burst.set(id, { id, message, spam, marked: kind === "mark" || burst.get(id)?.marked });
     clearTimeout(timer);
     timer = setTimeout(() => {
-      const changes = byUser([...burst]);
+      const changes = byUser([...burst.values()]);
       burst.clear();
-      justSelected.add(changes.map(([id]) => id)); // Thunderbird may yet move what the user marked
-      for (const [spam, group] of Map.groupBy(changes, ([, change]) => change.spam)) {
-        corrected(
-          group.map(([, change]) => change.message),
-          spam,
-        );
+      for (const [label, group] of Map.groupBy(changes, (change) => change.spam)) {
+        const messages = group.map((change) => change.message);
+        corrected(messages, label)
+          .catch(async () => corrected(await findAgain(messages), label))
+          .catch(failed);
       }
     }, BURST_MS);
+  }
+
+  async function moved(listBefore, listAfter) {
+    const [before, after] = [await all(listBefore), await all(listAfter)];
+    justArrived.add(after.map((message) => message.id));
+    const [from, to] = [await placeOf(before[0].folder), await placeOf(after[0].folder)];
+    if (from === to || !(to === "junk" || (from === "junk" && to === "inbox"))) return;
+    const arrived = new Map(after.map((message) => [message.headerMessageId, message]));
+    for (const { id, headerMessageId } of before) {
+      if (arrived.has(headerMessageId)) note(id, "move", arrived.get(headerMessageId), to === "junk");
+    }
   }
 
   messenger.mailTabs.onSelectedMessagesChanged.addListener(select);
@@ -60,23 +72,12 @@ export function watchGestures(corrected, failed) {
   messenger.tabs.onRemoved.addListener((id) => selections.delete(id));
   messenger.messages.onUpdated.addListener((message, changed) => {
     if (changed.read) justRead.add([message.id]);
-    if ("junk" in changed) note(message.id, { message, spam: changed.junk });
+    if ("junk" in changed) note(message.id, "mark", message, changed.junk);
   });
   messenger.messages.onNewMailReceived.addListener(async (_, list) => {
     justArrived.add((await all(list)).map((message) => message.id));
   });
-  messenger.messages.onMoved.addListener((...lists) => moved(...lists).catch(failed));
-
-  async function moved(listBefore, listAfter) {
-    const [before, after] = [await all(listBefore), await all(listAfter)];
-    const [from, to] = [await placeOf(before[0].folder), await placeOf(after[0].folder)];
-    if (from === to || !(to === "junk" || (from === "junk" && to === "inbox"))) return;
-    const arrived = new Map(after.map((message) => [message.headerMessageId, message]));
-    for (const { id, headerMessageId } of before) {
-      const message = arrived.get(headerMessageId);
-      if (message) note(id, { message, spam: to === "junk", dragged: true });
-    }
-  }
+  messenger.messages.onMoved.addListener((before, after) => moved(before, after).catch(failed));
 }
 
 async function select(tab, list) {
@@ -85,16 +86,33 @@ async function select(tab, list) {
   selections.set(tab.id, ids);
 }
 
-function isSelected(id) {
+function isSelected({ id }) {
   return justSelected.has(id) || selections.values().some((ids) => ids.has(id));
 }
 
 function byUser(changes) {
-  const isRead = ([id, { message }]) => message.read || justRead.has(id);
-  // Thunderbird's filter works on mail as it arrives, or on a whole folder when asked to.
-  const rest = changes.filter((change) => !justArrived.has(change[0]) || isSelected(change[0]));
-  if (rest.every(([id]) => isSelected(id))) return rest;
-  // A click in the list's junk column selects nothing, but changes one message and marks junk as read.
-  const [[, { spam, dragged }]] = rest;
-  return rest.length === 1 && !dragged && (!spam || isRead(rest[0])) ? rest : [];
+  // Thunderbird marks mail by itself as it arrives in a folder, or throughout a folder when asked to.
+  const marks = changes.filter((one) => one.marked && (isSelected(one) || !justArrived.has(one.id)));
+  const own = marks.every(isSelected) || isColumnClick(marks) ? marks : [];
+  // The move that may follow a mark has the same cause.
+  justSelected.add(own.map((one) => one.id));
+  markedByFilter.add(changes.filter((one) => one.marked && !own.includes(one)).map((one) => one.id));
+  const drags = changes.filter((one) => !one.marked && isSelected(one));
+  return [...own, ...drags.filter((one) => !(one.spam && markedByFilter.has(one.id)))];
+}
+
+/** A click in the list's junk column selects nothing, but changes one message, and marks junk as read. */
+function isColumnClick([{ id, message, spam }, another]) {
+  return !another && (!spam || message.read || justRead.has(id));
+}
+
+/** While an IMAP move is on its way, the message cannot be read and may get a new id. */
+async function findAgain(messages) {
+  await pause(RETRY_MS);
+  const found = [];
+  for (const message of messages) {
+    const candidates = await findByKey(keyOf(message), message.folder.id);
+    found.push(...candidates.filter((one) => keyOf(one) === keyOf(message)));
+  }
+  return found;
 }

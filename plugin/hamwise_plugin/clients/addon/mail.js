@@ -3,6 +3,7 @@
 import { host } from "./host.js";
 
 const BATCH = 25;
+const UNFETCHED = "Thunderbird could not fetch this mail, so it was left alone. Try again when it is online.";
 let limits;
 
 /** Every message of a paged list. */
@@ -74,11 +75,16 @@ export async function describe(message) {
 /** Sends messages in batches, and returns them by the row numbers that the host gave them. */
 export async function send(to, request, details, messages) {
   const rows = new Map();
+  let unfetched = 0;
+  limits ??= await host.ask("limits"); // so that a missing host is not taken for missing mail
   for (let start = 0; start < messages.length; start += BATCH) {
     const [batch, described] = [[], []];
     for (const message of messages.slice(start, start + BATCH)) {
       const one = await describe(message).catch(console.warn); // it may have gone, or be out of reach
-      if (!one) continue;
+      if (!one) {
+        if (++unfetched === messages.length) throw new Error(UNFETCHED);
+        continue;
+      }
       batch.push(message);
       described.push(one);
     }
@@ -86,6 +92,10 @@ export async function send(to, request, details, messages) {
     for (const [index, row] of numbers.entries()) if (row) rows.set(row, batch[index]);
   }
   return rows;
+}
+
+export function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 /** A function that runs jobs one after another. */

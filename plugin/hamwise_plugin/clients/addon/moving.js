@@ -2,7 +2,7 @@
 
 import { expectOwnChange } from "./gestures.js";
 import { host } from "./host.js";
-import { describe, findByKey, queue } from "./mail.js";
+import { describe, findByKey, pause, queue } from "./mail.js";
 
 const RETRY_MS = 250;
 const inTurn = queue();
@@ -10,9 +10,7 @@ const inTurn = queue();
 /** Runs a job while the app is kept out of the account, so that no message is moved by both. */
 export function alone({ address }, job) {
   return inTurn(async () => {
-    while (!(await host.ask("lock", { account: address }))) {
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
+    while (!(await host.ask("lock", { account: address }))) await pause(RETRY_MS);
     try {
       return await job();
     } finally {
