@@ -1,5 +1,6 @@
 """Starting the window. Everything is wired here, in this order: theme, session, window, tray."""
 
+import ctypes
 import gc
 import signal
 import socket
@@ -25,6 +26,7 @@ from hamwise_trainer.errors import HamwiseError
 # Each call from Qt into Python waits this long for a thread that is reading mail, and painting a list
 # makes a few hundred. Python's own 5 ms would freeze the window during a sync (tests/benchmarks/window.py).
 _SWITCH_SECONDS = 0.0001
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from malloc.h
 
 
 def run(home: Home, background: bool = False) -> int:
@@ -77,12 +79,20 @@ def application() -> QApplication:
     if not isinstance(app, QApplication):
         app = QApplication(["hamwise"])
     sys.setswitchinterval(_SWITCH_SECONDS)
+    _return_freed_memory()
     app.setApplicationName("Hamwise")
     app.setDesktopFileName("hamwise")
     app.setQuitOnLastWindowClosed(False)
     follow_system(app)
     app.setWindowIcon(app_icon())
     return app
+
+
+def _return_freed_memory() -> None:
+    """glibc would keep a discarded model's 20 MB for each thread: 75 MB in all after two corrections."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, 1 << 20)
 
 
 def _tell(error: HamwiseError) -> None:

@@ -31,7 +31,7 @@ class DemoSession(Session):
         self.queries.run(self, fill, self._filled)
 
     def arrive(self) -> None:
-        self.changes.run(self, lambda _: self.mailbox.deliver_next(), self._arrived)
+        self.queries.run(self, lambda _: self.mailbox.deliver_next(), self._arrived)
 
     def close(self) -> None:
         self.arrivals.stop()

@@ -52,7 +52,10 @@ class Notices(QFrame):
     def _look_for_doubtful(self) -> None:
         if self._reminder_due():
             self._session.queries.run(
-                self, lambda engine: doubtful(engine.db), self._found_doubtful, self._session.fail
+                self,
+                lambda engine: doubtful(engine.db, time.time()),
+                self._found_doubtful,
+                self._session.fail,
             )
 
     def _reminder_due(self) -> bool:

@@ -25,7 +25,7 @@ _GATHER_MS = 200
 
 
 class Session(QObject):
-    """Screens never open a database. They give a function of an `Engine` to one of four threads."""
+    """Screens never open a database. They give a function of an `Engine` to one of three threads."""
 
     changed = Signal()  # messages, examples or settings may be different
     status_changed = Signal()  # `settings`, `statuses` or `progress` is different
@@ -44,11 +44,12 @@ class Session(QObject):
         self.statuses: list[Status] = []
         self.progress: dict[str, tuple[int, int]] = {}  # by address: done and total of a long pass
 
-        self.reading = self._thread(None)  # the selected message, which must never wait behind anything
-        self.queries = self._thread(None)  # lists, counts and statistics
-        self.changes = self._thread()  # corrections, undo and settings, in the order they were asked for
-        self.slow = self._thread()  # the network and training
-        self._threads = (self.reading, self.queries, self.changes, self.slow)
+        # The selected message, and changes in the order asked for. One thread, as each that uses the
+        # filter holds its own copy of the model.
+        self.reading = self._thread()
+        self.queries = self._thread()  # lists, counts and statistics
+        self.slow = self._thread(rest_seconds=1)  # the network and training
+        self._threads = (self.reading, self.queries, self.slow)
 
         self.watchers = Watchers(home, secrets)
         self.watchers.reported.connect(self._reported)
@@ -93,7 +94,7 @@ class Session(QObject):
                 done(result)
             self.refresh()
 
-        self.changes.run(self, work, finished, failed)
+        self.reading.run(self, work, finished, failed)
 
     def change_settings(self, change: Callable[[Settings], Settings]) -> None:
         self.change(lambda _: self.home.update_settings(change))
@@ -150,7 +151,7 @@ class Session(QObject):
         for watcher in watching:
             watcher.join(2)  # one that is cut short loses nothing: its moves are in the journal
 
-    def _thread(self, rest_seconds: float | None = 2) -> Tasks:
+    def _thread(self, rest_seconds: float | None = None) -> Tasks:
         tasks = Tasks(Engine(self.home, self.secrets), rest_seconds)
         tasks.failed.connect(self.say)
         tasks.damaged.connect(self._repair)
@@ -208,5 +209,7 @@ class Session(QObject):
             self._gather.start()
 
     def _progressed(self, address: str, done: int, total: int) -> None:
+        if address not in self.progress:
+            self._read_status()
         self.progress[address] = done, total
         self.status_changed.emit()

@@ -29,6 +29,7 @@ class SignInDialog(Dialog):
         self.buttons.addWidget(self.submit)
         self.password.setVisible(self._typed)
         self.problem.hide()
+        (self.password if self._typed else self.submit).setFocus()
         self._cancel = threading.Event()
         self.rejected.connect(self._cancel.set)
 

@@ -29,15 +29,17 @@ def lookalikes(db: sqlite3.Connection, corrected: Sequence[int], *, spam: bool) 
     return sorted(rows(db, list(found)).values(), key=lambda row: -row.arrived_at)
 
 
-def doubtful(db: sqlite3.Connection) -> dict[View, int]:
-    """How many messages in Junk might be good and have not been seen, in each view that has any."""
-    unseen = "NOT looked_at AND user_label IS NULL AND rule = ''"
-    query = f"""SELECT count(*) FILTER (WHERE {VIEWS["rescue"]}),
-                       count(*) FILTER (WHERE {VIEWS["moved"]} AND NOT disputed AND label != 'ham' AND score < ?)
-                FROM messages WHERE {unseen}"""
-    views: tuple[View, View] = ("rescue", "moved")
-    found = db.execute(query, (_NEARLY_CERTAIN,)).fetchone()
-    return {view: count for view, count in zip(views, found, strict=True) if count}
+def doubtful(db: sqlite3.Connection, now: float) -> dict[View, int]:
+    """How many unseen messages in Junk might be good, by view. None until the oldest has waited a week."""
+    query = f"""SELECT iif({VIEWS["rescue"]}, 'rescue', 'moved') AS view, count(*), min(arrived_at)
+        FROM messages
+        WHERE NOT looked_at AND user_label IS NULL AND rule = ''
+            AND ({VIEWS["rescue"]} OR {VIEWS["moved"]} AND score < ?)
+        GROUP BY view ORDER BY view DESC"""
+    found = db.execute(query, (_NEARLY_CERTAIN,)).fetchall()
+    if all(now - oldest < WEEK for _, _, oldest in found):
+        return {}
+    return {view: count for view, count, _ in found}
 
 
 def _messages(db: sqlite3.Connection, condition: str, *values: str) -> dict[int, Message]:

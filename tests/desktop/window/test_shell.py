@@ -12,7 +12,7 @@ from hamwise_desktop.window.tray import Tray
 from hamwise_plugin.home import Home
 from hamwise_plugin.review.followups import WEEK
 from hamwise_plugin.settings import Settings
-from tests.support.stores import good, spam
+from tests.support.stores import ago, good, spam
 
 
 @pytest.fixture
@@ -108,7 +108,7 @@ def test_a_held_account_starts_moving_when_told(house, open_window):
 
 def test_the_weekly_reminder_points_to_unseen_doubtful_mail(house, open_window, qtbot):
     house.home.update_settings(lambda settings: replace(settings, reminded_at=int(time.time())))
-    house.user.deliver(good(), "Junk")
+    house.user.deliver(good(), "Junk", when=ago(WEEK + 60))
     house.sync()
     app = open_window(house.home)
     assert app.window.sidebar.items["rescue"].count == 1

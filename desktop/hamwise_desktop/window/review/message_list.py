@@ -121,7 +121,7 @@ class MessageList(LineList):
         if not self._fetching:
             self._fetching = True
             page = self.ids[max(number - _PAGE // 3, 0) : number + _PAGE]
-            self._session.reading.run(self, lambda engine: (page, lists.rows(engine.db, page)), self._fetched)
+            self._session.queries.run(self, lambda engine: (page, lists.rows(engine.db, page)), self._fetched)
         return None
 
     def _fetched(self, found: tuple[list[int], dict[int, Row]]) -> None:

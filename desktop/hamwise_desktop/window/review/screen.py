@@ -60,6 +60,7 @@ class ReviewScreen(Screen):
         )
         self.setLayout(split(head, self.list, self.reader))
         self.setFocusProxy(self.list)
+        session.status_changed.connect(self._explain_emptiness)
         self._bind_keys()
         self.reader.show_nothing("mail", "Opening…", "")
         self._never_loaded = True
@@ -114,6 +115,10 @@ class ReviewScreen(Screen):
         elif not self.list.selected():
             self._show_selection()
 
+    def _explain_emptiness(self) -> None:
+        if not self.list.ids:
+            self._show_selection()
+
     def _show_selection(self) -> None:
         ids = self.list.selected()
         self.spam.setEnabled(bool(ids))
@@ -136,7 +141,7 @@ class ReviewScreen(Screen):
             )
         if self.list.search.strip():
             return "search", "No matches", "No sender or subject in this list has those words."
-        if any(status.condition == "learning" for status in self.session.statuses):
+        if any(status.condition in ("new", "learning") for status in self.session.statuses):
             return "refresh", "Learning from your mail", "This takes about a minute, and nothing is moved."
         return self._wording.icon, self._wording.empty_title, self._wording.empty_text
 

@@ -1,5 +1,6 @@
 """A message's text with its clues tinted. The document is built piece by piece and never from markup."""
 
+import re
 from collections.abc import Iterator
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QUrl, Signal
@@ -28,6 +29,8 @@ WORD = QTextFormat.Property.UserProperty  # on tinted text: the name of its clue
 _MOST_TINTED = 24
 _FAINTEST_SHARE = 0.2
 _MOST_LINKS = 50
+# A long line that goes on in lower case was broken by the sender's program, for a wider pane than this.
+_SENDERS_WRAP = re.compile(r"\n(?<=[^\n]{55}\n)(?=[a-z])")
 _LEFT_TO_RIGHT = "\u200e"  # opens a line of our own
 
 
@@ -63,7 +66,7 @@ class MessageText(QTextBrowser):
         self.clear()
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
-        text = explanation.text
+        text = _SENDERS_WRAP.sub(" ", explanation.text)  # one character for one, so the spans still fit
         subject_end = len(message.subject)
         body_start = len(text) - len(text[subject_end:].lstrip("\n"))
         spans = _tinted_spans(explanation)
@@ -170,7 +173,9 @@ def _write_extras(cursor: QTextCursor, message: Message) -> None:
         for attachment in message.attachments:
             cursor.insertBlock(_block(125))
             cursor.insertText(isolated(attachment.name or attachment.content_type), _style(0.95, "text"))
-    links = list({link.url: (number, link) for number, link in enumerate(message.links)}.values())
+    links = list(
+        {(link.text, destination(link)): (at, link) for at, link in enumerate(message.links)}.values()
+    )
     if links:
         _write_heading(cursor, "Links, and where they really lead")
     for number, link in links[:_MOST_LINKS]:
