@@ -32,9 +32,12 @@ def backup(arguments: Namespace) -> None:
 
 
 def restore(arguments: Namespace) -> None:
+    answers: list[bool] = []
+
     def may_run(account: Account) -> bool:
         question = f"For {account.address}, the backup runs `{account.password_command}`. Allow that?"
-        return bool(arguments.keep_commands) or confirm(question)
+        answers.append(arguments.keep_commands or confirm(question))
+        return answers[-1]
 
     restored = restore_backup(Home.default(), arguments.file, may_run)
     print(
@@ -42,3 +45,5 @@ def restore(arguments: Namespace) -> None:
     )
     for note in restored.notes:
         print(safe(note))
+    if not all(answers):
+        print("To keep the password commands, restore again with --keep-commands.")

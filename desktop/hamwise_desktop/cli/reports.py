@@ -54,4 +54,9 @@ def news(report: Report, dry_run: bool = False) -> Iterator[str]:
 
 
 def problem(report: Report) -> str:
-    return safe(f"{report.account}: {report.problem}")
+    return safe(f"{report.account}: {with_remedy(report.account, report.problem, report.trouble)}")
+
+
+def with_remedy(account: str, text: str, kind: str | None) -> str:
+    """The engine's sentences suit the window too, so they name no command."""
+    return f"{text} To sign in, run 'hamwise account add {account}'." if kind == "needs_sign_in" else text

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from hamwise_desktop.cli.output import add_json_option, count, local_time, print_json, print_table, safe
-from hamwise_desktop.cli.reports import BRAKED, NO_ACCOUNTS
+from hamwise_desktop.cli.reports import BRAKED, NO_ACCOUNTS, with_remedy
 from hamwise_plugin.engine import Engine
 from hamwise_plugin.home import Home
 from hamwise_plugin.state.values import CONDITIONS, Status
@@ -44,10 +44,10 @@ def _row(status: Status) -> tuple[str, ...]:
 
 
 def _notes(status: Status) -> list[str]:
+    problem = with_remedy(status.account, status.problem, status.condition)
     notes = [
         (status.condition == "braked", BRAKED),
-        (status.problem and status.condition != "braked", status.problem),
-        (status.condition == "needs_sign_in", f"Sign in again with 'hamwise account add {status.account}'."),
+        (status.problem and status.condition != "braked", problem),
         (status.held, "Spam is only flagged until 'hamwise resume'."),
         (status.waiting_moves, f"{count(status.waiting_moves, 'move')} waiting for the next sync."),
         (status.unreadable, f"{count(status.unreadable, 'message')} could not be read, and stayed in place."),

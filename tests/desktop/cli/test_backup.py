@@ -21,7 +21,7 @@ def test_a_backup_carries_on_elsewhere(hamwise, account, tmp_path, monkeypatch):
     hamwise("backup", tmp_path / "saved.zip")
 
     monkeypatch.setenv("HAMWISE_HOME", str(tmp_path / "wary"))
-    hamwise("restore", tmp_path / "saved.zip")
+    assert "--keep-commands" in hamwise("restore", tmp_path / "saved.zip").stdout
     assert objects(hamwise("account", "list", "--json"))[0]["sign_in"] == "password"
 
     monkeypatch.setenv("HAMWISE_HOME", str(tmp_path / "trusting"))

@@ -47,6 +47,7 @@ def test_a_failing_account_stops_no_other(hamwise, account, tmp_path):
     account.set_password("changed")
     result = hamwise("sync", status=1)
     assert result.stderr.startswith(f"hamwise: {account.address}: The server refused")
+    assert f"hamwise account add {account.address}" in result.stderr
     assert result.stdout.startswith("local@example.org: first pass")
     assert "Needs sign-in" in hamwise("status").stdout
 
