@@ -92,7 +92,7 @@ def test_a_page_of_text_pasted_as_a_search_finds_nothing(db):
     assert subjects(db, "inbox", search="x" * 100_000) == []
 
 
-def test_only_unseen_and_uncertain_junk_is_doubtful(db, WEEK):
+def test_only_unseen_and_uncertain_junk_is_doubtful(db):
     add(db, place="junk", moved_by="hamwise", score=9, label="spam")
     add(db, place="junk", moved_by="hamwise", score=3, label="spam", looked_at=True)
     add(db, place="junk", moved_by="hamwise", score=3, label="spam", user_label="spam")

@@ -12,7 +12,7 @@ from hamwise_desktop.window.tray import Tray
 from hamwise_plugin.home import Home
 from hamwise_plugin.review.followups import WEEK
 from hamwise_plugin.settings import Settings
-from tests.support.stores import ago, good, spam
+from tests.support.stores import good, spam
 
 
 @pytest.fixture
@@ -108,8 +108,9 @@ def test_a_held_account_starts_moving_when_told(house, open_window):
 
 def test_the_weekly_reminder_points_to_unseen_doubtful_mail(house, open_window, qtbot):
     house.home.update_settings(lambda settings: replace(settings, reminded_at=int(time.time())))
-    house.user.deliver(good(), "Junk", when=ago(WEEK + 60))
+    house.user.deliver(good(), "Junk")
     house.sync()
+    house.engine.db.execute("UPDATE messages SET arrived_at = arrived_at - ?", (WEEK,))
     app = open_window(house.home)
     assert app.window.sidebar.items["rescue"].count == 1
     assert app.window.notices.shown == []
