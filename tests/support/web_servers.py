@@ -44,6 +44,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _answer(self, query):
         path, values = urlsplit(self.path).path, dict(parse_qsl(query))
+        if self.headers["Authorization"]:
+            values["authorization"] = self.headers["Authorization"]
         self.server.requests.append((path, values))
         status, headers, body = self.server.answer(path, values)
         self.send_response(status)

@@ -34,7 +34,13 @@ def _download(url: str) -> bytes:
     for _ in range(MAX_REDIRECTS + 1):
         if not url.startswith("https://"):
             break
-        with requests.get(url, timeout=TIMEOUT_SECONDS, allow_redirects=False, stream=True) as response:
+        with requests.get(
+            url,
+            auth=lambda request: request,  # or requests would send a password from ~/.netrc
+            timeout=TIMEOUT_SECONDS,
+            allow_redirects=False,
+            stream=True,
+        ) as response:
             if not response.is_redirect:
                 response.raise_for_status()
                 document = b""

@@ -76,7 +76,7 @@ def _fill_in(template: str, address: str) -> str:
 
 def _not_found(address: str) -> NoReturn:
     raise ServerNotFound(
-        f"Hamwise could not find the mail server for {address.rpartition('@')[2]}. Check the address, or "
-        "give the IMAP server's name from your provider's help pages (imap.gmail.com for Google Workspace, "
+        f"Hamwise could not find the mail server for {address.rpartition('@')[2]}. Check the address and "
+        "your internet connection, or give the IMAP server's name (imap.gmail.com for Google Workspace, "
         "outlook.office365.com for Microsoft 365)."
     )

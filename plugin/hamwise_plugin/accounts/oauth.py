@@ -75,7 +75,11 @@ def authorize(
         if "code" not in answer:
             raise _refusal(account, answer.get("error", ""), answer.get("error_description", ""))
         token = session.fetch_token(
-            client.token_url, grant_type="authorization_code", code=answer["code"], code_verifier=verifier
+            client.token_url,
+            grant_type="authorization_code",
+            code=answer["code"],
+            code_verifier=verifier,
+            verify=account.ca_file or True,
         )
         access = _access(token)
     if not token.get("refresh_token"):
@@ -116,7 +120,8 @@ def _refresh(account: Account, grant: Grant) -> dict[str, Any] | None:
     """None when the grant has ended."""
     with _session(account, grant.client_secret) as session:
         try:
-            token = dict(session.refresh_token(_client(account).token_url, grant.refresh_token))
+            url = _client(account).token_url
+            token = dict(session.refresh_token(url, grant.refresh_token, verify=account.ca_file or True))
         except AuthlibBaseError as error:
             if error.error in ("invalid_grant", "interaction_required"):
                 return None
@@ -149,7 +154,6 @@ def _session(account: Account, client_secret: str) -> Iterator[OAuth2Session]:
             code_challenge_method="S256",
             default_timeout=TIMEOUT_SECONDS,
         ) as session:
-            session.verify = account.ca_file or True
             session.max_redirects = 0  # a redirect would carry the grant elsewhere
             yield session
     except AuthlibBaseError as error:

@@ -149,8 +149,12 @@ def _distrust_the_gap(staged: Home) -> None:
     with closing(open_state(staged.state_path)) as db:
         state = State(db, time.time)
         with state.transaction():
-            db.execute("UPDATE folders SET validity = -1 WHERE role = 'inbox'")
-            db.execute("UPDATE accounts SET checked_at = ?, trouble = NULL, problem = ''", (time.time(),))
+            for account in state.accounts.names():
+                state.accounts.update(account, trouble=None, problem="")
+                inbox = state.accounts.bookmark(account, "inbox")
+                if inbox and state.accounts.standing(account).ready:
+                    state.accounts.set_bookmark(account, "inbox", inbox._replace(validity=-1))
+                    state.accounts.update(account, checked_at=state.clock())
             for record in state.messages.select("wanted = 'junk' AND sending IS NULL"):
                 state.journal.drop(record.id)
 

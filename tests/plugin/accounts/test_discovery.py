@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from hamwise_plugin.accounts import autoconfig
@@ -89,6 +91,7 @@ def test_what_is_no_server_is_refused(given):
 
 
 def test_autoconfig_prefers_tls_and_is_told_only_the_domain(web):
+    (Path.home() / ".netrc").write_text("default login ann password secret\n")
     web.pages["/1/example.org"] = config(
         ("pop3", "pop.example.org", 995, "SSL"),
         ("imap", "old.example.org", 143, "STARTTLS"),

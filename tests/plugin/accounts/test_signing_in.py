@@ -1,6 +1,7 @@
 import logging
 import socket
 import ssl
+import subprocess
 from dataclasses import replace
 
 import pytest
@@ -146,6 +147,25 @@ def test_an_unknown_certificate_is_refused_until_it_is_trusted(mail_user, new_us
     elsewhere = new_user("gmail").account(ca_file="", starttls=starttls, certificate=trusting.certificate)
     with pytest.raises(BadCertificate, match="another certificate"):
         opens(elsewhere)
+
+
+def test_the_systems_authorities_are_trusted(mail_user, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", mail_user.server.ca_file)
+    assert opens(mail_user.account(ca_file=""))
+    assert opens(mail_user.account(ca_file="", starttls=True))
+
+
+def test_a_self_signed_certificate_like_proton_bridges(tmp_path):
+    server, key, certificate = Dovecot(), tmp_path / "key.pem", tmp_path / "cert.pem"
+    request = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    (server.folder / "server.pem").write_text(key.read_text() + certificate.read_text())
+    with server:
+        account = server.new_user().account(starttls=True, ca_file="")
+        assert opens(tls.trusting_its_certificate(account)[0])
+        assert opens(replace(account, ca_file=str(certificate)))
 
 
 def test_a_trusted_certificate_does_not_vouch_for_others(mail_user):

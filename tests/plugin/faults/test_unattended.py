@@ -123,6 +123,16 @@ def test_oauth_outlasts_hourly_cuts_and_asks_once_when_the_grant_ends(
     assert [report.trouble for report in reports].count("needs_sign_in") == 1
 
 
+def test_watch_repairs_a_damaged_model_and_goes_on(house, start_hamwise, monkeypatch):
+    house.engine.close()
+    house.home.model_path.write_bytes(b"damage" * 1000)
+    monkeypatch.setenv("HAMWISE_HOME", str(house.home.folder))
+    process = start_hamwise("watch")
+    assert_filters(house)
+    process.terminate()
+    assert "rebuilt from the 60 examples" in process.communicate()[1]
+
+
 def test_two_watchers_and_commands_share_one_account(wired, start_hamwise, monkeypatch, tmp_path):
     house = wired("bare")  # where a move made twice would show as a second copy
     house.settle_in()

@@ -1,0 +1,46 @@
+"""Replies that bend the standard stop no filtering."""
+
+import re
+
+import pytest
+
+from tests.support.stores import spam
+
+LISTED = b'* LIST (\\HasNoChildren) "/" INBOX\r\n'
+DATE = rb'INTERNALDATE "[^"]*"'
+REWRITES = {
+    "unescaped ampersand": (re.escape(LISTED), b'* LIST () "/" "R&D"\r\n* LIST () "/" "A&B-C"\r\n\\g<0>'),
+    "raw UTF-8 name": (re.escape(LISTED), '* LIST () "/" "Entwürfe"\r\n\\g<0>'.encode()),
+    "Latin-1 name": (re.escape(LISTED), '* LIST () "/" "Entwürfe"\r\n\\g<0>'.encode("latin-1")),
+    "number as a name": (re.escape(LISTED), b'* LIST () "/" 2027\r\n\\g<0>'),
+    "name as a literal": (re.escape(LISTED), b"* LIST () NIL {5}\r\nNotes\r\n\\g<0>"),
+    "brackets in a bare name": (re.escape(LISTED), b'* LIST () "/" [Old]/Notes\r\n\\g<0>'),
+    "Inbox in mixed case": (rb'"/" INBOX', b'"/" Inbox'),
+    "impossible date": (DATE, b'INTERNALDATE "00-Jan-0000 00:00:00 +0000"'),
+    "earliest date": (DATE, b'INTERNALDATE "01-Jan-0001 00:00:00 +0100"'),
+    "no date": (DATE, b"INTERNALDATE NIL"),
+    "odd keywords": (rb"FLAGS \((?=(\\Recent)?\))", b"FLAGS (2027 $Label1 Gr\xfcn "),
+    "no size": (rb"RFC822.SIZE \d+", b"RFC822.SIZE 0"),
+    "space after SEARCH": (rb"^(\* SEARCH.*)\r\n", rb"\1 \r\n"),
+    "alert": (rb"^\* \d+ EXISTS", b"* OK [ALERT] Postfach fast \xfcberf\xfcllt\r\n\\g<0>"),
+}
+
+
+@pytest.mark.parametrize("oddity", REWRITES)
+def test_filtering_and_undo_go_on(wired, oddity):
+    house, (pattern, replacement), rewritten = wired(), REWRITES[oddity], []
+
+    def rewrite(line):
+        line, count = re.subn(pattern, replacement, line)
+        rewritten.append(count)
+        return line
+
+    house.proxy.rewrite_reply = rewrite
+    house.settle_in()
+    (raw,) = house.deliver(spam())
+    house.sync()
+    assert house.where(raw) == ["junk"]
+    house.engine.undo()
+    house.sync()
+    assert house.where(raw) == ["inbox"]
+    assert any(rewritten)
