@@ -1,0 +1,120 @@
+"""Leads from one step to the next. It serves the first run and every later account."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+
+from hamwise_desktop.window.pages.setup.address import AddressStep
+from hamwise_desktop.window.pages.setup.learning import LearningStep
+from hamwise_desktop.window.pages.setup.signing_in import SignInStep
+from hamwise_desktop.window.pages.setup.step import Step, Trail
+from hamwise_desktop.window.screen import Screen
+from hamwise_desktop.window.session import Session
+from hamwise_desktop.window.widgets import STRETCH, EmptyState, clear, column, panel, row, scrolling
+from hamwise_plugin.settings import Account
+
+if TYPE_CHECKING:
+    from hamwise_plugin.review.backtest import Backtest
+
+_WIDTH = 660
+
+
+class SetupScreen(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Add an account")
+        self.step: Step
+        self._address = ""  # of the account being introduced, once it is saved
+        self._listed = False  # the session has seen that account in the settings
+        self._seen = False  # the user has had the results before them, and gone elsewhere
+        self._trail, self._holder = Trail(), column()
+        if session.demo:
+            text = "The demo keeps nothing. Start Hamwise itself to add your own account."
+            self.setLayout(column(EmptyState("mail", "This is the demo", text)))
+            return
+        middle = panel(column(self._trail, self._holder, STRETCH, spacing=22))
+        middle.setMaximumWidth(_WIDTH)
+        self.setLayout(column(scrolling(row(middle, margins=(36, 44, 36, 28)))))
+        self._ask_address()
+        session.status_changed.connect(self._notice_removal)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.session.demo or event.spontaneous():
+            return
+        held = any(one.held and one.account == self._address for one in self.session.statuses)
+        if isinstance(self.step, AddressStep) or (self._seen and not held):
+            self._ask_address()
+        self._speak_for_held(bool(self._address))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._address and not event.spontaneous():
+            self._seen = not isinstance(self.step, LearningStep)
+            self._speak_for_held(not self._seen)
+
+    def _ask_address(self, address: str = "") -> None:
+        self._address, self._listed, self._seen = "", False, False
+        step = AddressStep(self.session, address)
+        step.found.connect(self._ask_sign_in)
+        step.added.connect(self._learn)
+        self._show(step)
+        self._speak_for_held(False)
+
+    def _ask_sign_in(self, account: Account, problem: str) -> None:
+        step = SignInStep(self.session, account, problem)
+        step.went_back.connect(self._ask_address)
+        step.added.connect(self._learn)
+        self._show(step)
+
+    def _learn(self, account: Account) -> None:
+        session = self.session
+        if any(
+            one.account == account.address and one.ready and not one.held for one in session.statuses
+        ) and (session.settings.find_account(account.address)):
+            session.watchers.wake()
+            session.say(f"Signed in to {account.address}.")
+            self._finish()
+        else:
+            self._address = account.address
+            step = LearningStep(session, account.address)
+            step.tested.connect(self._show_results)
+            self._show(step)
+            self._speak_for_held(True)
+        session.refresh()
+
+    def _show_results(self, result: "Backtest") -> None:
+        from hamwise_desktop.window.pages.setup.results import ResultsStep  # needs the filter, slow to import
+
+        session = self.session
+        step = ResultsStep(session, self._address, result)
+        step.finished.connect(self._finish)
+        self._show(step)
+        session.refresh()
+        if not self.isVisible():
+            self._speak_for_held(False)
+            look = ("See how it did", lambda: session.go("add_account"))
+            session.say(f"Hamwise has learned from {self._address}.", look)
+
+    def _finish(self) -> None:
+        self.session.go("inbox")
+        self._ask_address()
+
+    def _notice_removal(self) -> None:
+        listed = bool(self.session.settings.find_account(self._address))
+        if self._listed and not listed:
+            self._ask_address()
+        self._listed = listed
+
+    def _show(self, step: Step) -> None:
+        clear(self._holder)
+        self.step = step
+        self._holder.addWidget(step)
+        self._trail.reach(step.stage)
+        self.setFocusProxy(step)
+        step.show()
+        if self.isVisible():
+            step.setFocus()
+
+    def _speak_for_held(self, speaking: bool) -> None:
+        """While this screen explains why an account only flags, the shell's notice about it stays away."""
+        if speaking or self.session.introducing:
+            self.session.introducing = speaking
+            self.session.status_changed.emit()
