@@ -89,18 +89,20 @@ class Thunderbird:
     `servers` maps a short name to (type, port, user), with the type "imap" or "pop3".
     """
 
-    def __init__(self, folder, servers, environment=()):
+    def __init__(self, folder, servers):
         self.folder, self.servers = folder, servers
         self.environment = {**os.environ, "HOME": str(folder), "MOZ_CRASHREPORTER_DISABLE": "1"}
-        self.environment.update(environment)
-        self.environment.pop("WAYLAND_DISPLAY", None)
+        for name in ("WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS"):  # keep off the real desktop
+            self.environment.pop(name, None)
 
     def __enter__(self):
         for program in ("thunderbird", "Xvfb"):
             if not shutil.which(program):
                 raise RuntimeError("These tests need Debian's packages thunderbird and xvfb.")
         with ExitStack() as self._stack:
-            screen = self._start("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp")
+            screen = self._start(
+                "Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"
+            )
             self.environment["DISPLAY"] = f":{int(screen.stdout.readline())}"
             (port,) = free_ports(1)
             profile = self._write_profile(port)

@@ -153,7 +153,7 @@ class HeldAccount:
         query = """SELECT id, wanted, key, folder FROM messages CROSS JOIN client_messages c ON message = id
             WHERE messages.account = ? AND wanted IS NOT NULL ORDER BY id"""
         rows = self._state.db.execute(query, (self.name,)).fetchall()
-        return [Order(*row, automatic=self._state.journal.is_automatic(row["id"])) for row in rows]
+        return [Order._make((*row, self._state.journal.is_automatic(row["id"]))) for row in rows]
 
     def begin(self, row: int, target: Folder) -> bool:
         """Is the move still wanted? From here on, an undo waits for it instead of calling it off."""

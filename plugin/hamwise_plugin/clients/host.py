@@ -67,7 +67,8 @@ class Host:
         ids = {folder["path"].lstrip("/"): folder["id"] for folder in folders}
         uses = {folder["path"].lstrip("/"): [f"\\{use}" for use in folder["uses"]] for folder in folders}
         inbox = next((name for name in uses if "\\inbox" in uses[name]), "")
-        roles = {role: ids.get(name) for role, name in choose_folders(inbox, uses, held.junk_folder).items()}
+        chosen = choose_folders(inbox, uses, held.junk_folder)
+        roles = {str(role): ids.get(name) for role, name in chosen.items()}
         return {**roles, "unseen": held.unseen(), "learns": held.learns, "filters": held.filters}
 
     def explain(self, account: str, message: Described, asked: bool) -> Banner | None:

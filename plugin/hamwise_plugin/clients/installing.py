@@ -14,6 +14,7 @@ import platformdirs
 
 from hamwise_plugin.files import explaining, replacing
 from hamwise_plugin.home import Home
+from hamwise_plugin.launching import own_command
 
 HOST_NAME = "hamwise"  # addon/host.js connects to this name
 NEXT_STEP = (
@@ -63,13 +64,7 @@ def _addon_manifest() -> dict[str, Any]:
 
 def _launcher_text(home: Home) -> str:
     """Thunderbird starts a host with its own environment and no way to add arguments, hence a script."""
-    if getattr(sys, "frozen", False):
-        # An AppImage runs from a mount point that is gone when it exits.
-        command = [os.environ.get("APPIMAGE", sys.executable)]
-    else:
-        # Not resolved: in a virtual environment, such as pipx's, the link is what finds the packages.
-        command = [sys.executable, "-m", "hamwise_desktop"]
-    command += ["thunderbird", "host"]
+    command = [*own_command(), "thunderbird", "host"]
     if sys.platform == "win32":
         quoted = " ".join(f'"{word}"' for word in command)
         # Code page 65001 makes cmd.exe read the following lines as UTF-8.

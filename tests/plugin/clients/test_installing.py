@@ -70,7 +70,7 @@ def test_a_bundle_is_its_own_host(monkeypatch, variables):
 
 
 def test_macos_has_its_own_folder(monkeypatch):
-    monkeypatch.setattr(installing, "sys", Mock(platform="darwin", frozen=False, executable="/bin/python"))
+    monkeypatch.setattr(installing, "sys", Mock(platform="darwin"))
     installing.install(Home.default())
     assert launcher_named_in(Path.home() / "Library/Mozilla/NativeMessagingHosts/hamwise.json").exists()
 
@@ -79,7 +79,8 @@ def test_windows_gets_a_batch_file_and_a_registry_key(monkeypatch):
     registry = Mock()
     monkeypatch.setitem(sys.modules, "winreg", registry)
     program = r"C:\Users\Zoë 100%\Hamwise.exe"
-    monkeypatch.setattr(installing, "sys", Mock(platform="win32", frozen=True, executable=program))
+    monkeypatch.setattr(installing, "sys", Mock(platform="win32"))
+    monkeypatch.setattr(installing, "own_command", lambda: [program])
     installing.install(Home.default())
 
     root, key, _, manifest = registry.SetValue.call_args.args

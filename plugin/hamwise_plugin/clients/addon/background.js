@@ -1,17 +1,17 @@
 // Connects Thunderbird's events, the menus and the banner's buttons to the host.
 
+import { bannerFor, CORRECTIONS, prepareBanner } from "./explaining.js";
 import { filterNewMail, lookAtNewFolders, noteMove } from "./filtering.js";
 import { watchGestures } from "./gestures.js";
 import { apart, host } from "./host.js";
-import { addressOf, all, describe, holdsMail, layoutOf, mailAccounts, send } from "./mail.js";
+import { addressOf, all, layoutOf, mailAccounts, send } from "./mail.js";
 import { alone, carryOut, mark } from "./moving.js";
 
 const CHECK_MS = 2000; // for new folders, and for moves asked for in the app
 const RETRAIN_MS = 30_000;
 const RETRY_MS = 20_000; // Thunderbird puts an add-on to sleep after 30 idle seconds
-const MENU = { spam: "Spam", ham: "Not spam", explain: "Show why", undo: "Undo the last Hamwise action" };
+const MENU = { ...CORRECTIONS, explain: "Show why", undo: "Undo the last Hamwise action" };
 const MENU_PLACES = ["action_menu", "message_display_action_menu", "message_list"];
-const OWN_WRITING = ["drafts", "outbox", "sent", "templates"];
 
 function tell(message) {
   messenger.notifications.create({ type: "basic", title: "Hamwise", message });
@@ -25,23 +25,6 @@ function flag(problem) {
 
 const tellError = (error) => tell(error.message);
 const flagError = (error) => flag(error.message);
-
-async function bannerFor(tabId, asked) {
-  const [message, another] = (await messenger.messageDisplay.getDisplayedMessages(tabId)).messages;
-  if (!message || another) return null;
-  try {
-    const account = message.folder && (await messenger.accounts.get(message.folder.accountId, false));
-    const uses = message.folder?.specialUse ?? [];
-    const own = uses.some((use) => OWN_WRITING.includes(use));
-    if (!asked && (own || (account && !holdsMail(account)))) return null;
-    const details = { account: account ? addressOf(account) : "", message: await describe(message), asked };
-    const banner = await host.ask("explain", details);
-    const commands = banner?.label === "spam" && uses.includes("junk") ? ["ham"] : ["spam", "ham"];
-    return banner && { ...banner, buttons: commands.map((command) => [command, MENU[command]]) };
-  } catch (error) {
-    return { title: "Hamwise", reason: error.message };
-  }
-}
 
 /** `move` is false where the user went Thunderbird's own way, which moves mail as it is set to. */
 async function correct(messages, spam, move) {
@@ -108,6 +91,7 @@ messenger.messages.onNewMailReceived.addListener((folder, list) =>
 messenger.messages.onMoved.addListener((before, after) => noteMove(all(before), all(after)).catch(flagError));
 messenger.messages.onDeleted.addListener((list) => noteMove(all(list), []).catch(flagError));
 
+messenger.mailTabs.onSelectedMessagesChanged.addListener(prepareBanner);
 messenger.menus.onClicked.addListener((info, tab) =>
   obey(info.menuItemId, tab, info.selectedMessages).catch(tellError),
 );
@@ -121,7 +105,7 @@ messenger.menus.removeAll().then(() => {
     messenger.menus.create({ id, title, contexts: MENU_PLACES });
 });
 const scripts = messenger.scripting.messageDisplay;
-const script = { id: "banner", js: ["banner.js"], css: ["banner.css"], runAt: "document_end" };
+const script = { id: "banner", js: ["banner.js"], runAt: "document_start" };
 scripts.unregisterScripts().then(() => scripts.registerScripts([script]));
 
 repeat(check, CHECK_MS);

@@ -14,6 +14,9 @@
     b, button { white-space: nowrap; }
     span { flex: 1; overflow-wrap: anywhere; }
     button { font: inherit; padding: 2px 10px; }`;
+  const TINTS = `
+    ::highlight(hamwise-strong) { background-color: #ffb3a7; color: #000; }
+    ::highlight(hamwise-mild) { background-color: #ffe3dd; color: #000; }`;
   const INLINE = /^(A|B|BIG|EM|FONT|I|MARK|S|SMALL|SPAN|STRONG|SUB|SUP|U|WBR)$/;
   // A letter of a script that puts spaces between its words.
   const LETTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]`;
@@ -21,6 +24,7 @@
 
   const holder = document.createElement("hamwise-banner");
   const shadow = holder.attachShadow({ mode: "closed" }); // out of reach of the message's styles
+  holder.append(element("style", TINTS));
 
   function element(tag, text) {
     const made = document.createElement(tag);
@@ -88,5 +92,9 @@
   }
 
   messenger.runtime.onMessage.addListener(show);
-  messenger.runtime.sendMessage({ command: "opened" }).then(show);
+  const parsed = new Promise((resolve) => {
+    if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", resolve);
+    else resolve();
+  });
+  messenger.runtime.sendMessage({ command: "opened" }).then((view) => parsed.then(() => show(view)));
 })();
