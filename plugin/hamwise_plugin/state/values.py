@@ -28,6 +28,8 @@ Condition = Literal[
     "error",
 ]
 
+OPPOSITE: dict[Folder, Folder] = {"inbox": "junk", "junk": "inbox"}
+
 LEFT_ALONE: dict[LeftAlone, str] = {
     "old": "It was here before Hamwise looked.",
     "touched": "You have read, starred or answered it.",

@@ -11,17 +11,17 @@ from dataclasses import dataclass
 
 from hamwise_plugin.mailboxes.mailbox import Dropped, Refused, Stamp
 from hamwise_plugin.state.accounts import Bookmark
-from hamwise_plugin.state.messages import DAY, Record
-from hamwise_plugin.state.values import Folder, LeftAlone
+from hamwise_plugin.state.messages import Record
+from hamwise_plugin.state.values import OPPOSITE, Folder, LeftAlone
 from hamwise_plugin.sync.arrivals import FETCH_BATCH, Arrival, read_arrivals, withheld
 from hamwise_plugin.sync.corrections import notice_move
+from hamwise_plugin.sync.origins import Origins
 from hamwise_plugin.sync.visit import Visit, batches
 from hamwise_trainer.verdict import Label
 
 SAMPLE = 1_000  # the newest messages of a folder that are read at first sight
 _RESAMPLE = 5_000  # and at most, after it is renumbered
 _COPY_THEN_DELETE_SECONDS = 600  # how long another program may take over the two halves of a move
-_JUST_ARRIVED_SECONDS = 120
 _SUSPECT_STRIKES = 2
 
 
@@ -41,8 +41,7 @@ class Observer:
         self._standing = self._state.accounts.standing(visit.account)
         self._missing: set[int] = set()  # ids of records that are not where they were, or not found there yet
         self._views: dict[Folder, _View] = {}
-        self._newest: float | None = None  # the latest arrival known at the last pass
-        self._unmet = 0  # messages that came to Junk and left it between two looks
+        self._origins = Origins(self._state, visit.account, self._standing)
         self.blind = False  # Junk could not be read, so no move could be checked
 
     def look(self) -> int:
@@ -97,8 +96,9 @@ class Observer:
         if bookmark and listing:
             unread = [uid for uid in listing.uids if uid >= bookmark.next_uid]
             self._views[folder] = _View(folder, bookmark, unread, listing.next_uid)
-            if folder == "junk" and same and bookmark.next_uid >= bookmark.first_new:
-                self._unmet = listing.next_uid - bookmark.next_uid - len(unread)
+            self._origins.arrived[folder] = len(unread)
+            if same and bookmark.next_uid >= bookmark.first_new:
+                self._origins.unmet[folder] = listing.next_uid - bookmark.next_uid - len(unread)
 
     def _read(self, view: _View) -> None:
         """Some servers hang up on a damaged message. It is found by reading singly, and then passed over."""
@@ -167,7 +167,7 @@ class Observer:
     def _tidy(self, view: _View, found: dict[int, Record]) -> None:
         """Finish moves that stopped after the copy, and give back labels that Junk took away."""
         mailbox = self._visit.mailbox
-        source = self._visit.folders.get("inbox" if view.folder == "junk" else "junk")
+        source = self._visit.folders.get(OPPOSITE[view.folder])
         originals = [record.uid for record in found.values() if record.sending == view.folder and record.uid]
         if source and originals and mailbox.moves_by_copy:
             mailbox.finish_move(source, originals)
@@ -203,15 +203,18 @@ class Observer:
             and view.dates_kept
             and stamp.arrived_at >= int(self._standing.checked_at or 0)
         )
-        from_elsewhere = new and self._is_long_since_delivered(stamp)
+        twins = self._opposites(arrival.message.fingerprint, view.folder)
+        origin = self._origins.of(view.folder, stamp) if new else "delivered"
+        if twins:  # if one of them was moved here, it is traced once both folders have been read
+            copied = any(_alike(twin, stamp) and twin.id <= self._standing.paired_to for twin in twins)
+            origin = "doubtful" if copied or origin != "delivered" else origin
         why: LeftAlone | None = None
         if stamp.touched:
             why = "touched"
-        elif new and view.folder == "inbox":
-            if stamp.marked_good:
-                why = "good"
-            elif from_elsewhere or self._may_be_rescued(view, arrival):
-                why = "moved_in"
+        elif new and view.folder == "inbox" and stamp.marked_good:
+            why = "good"
+        elif origin != "delivered":
+            why = "moved_in"
         weak: Label | None = None
         if new or not bookmark.renumbered:
             weak = "spam" if view.folder == "junk" else None if new else "ham"
@@ -228,40 +231,15 @@ class Observer:
             problem=arrival.problem,
         )
         self._visit.report.unreadable += bool(arrival.problem)
-        if (
-            from_elsewhere
-            and view.folder == "junk"
-            and not self._opposites(arrival.message.fingerprint, "junk")
-        ):
-            # No filter junks mail days after it came, so the user did, from beyond the sample.
-            self._messages.update(
-                message_id, place="inbox", last_folder="inbox", left_alone="old", weak_label=None
-            )
-            self._moved(message_id, "junk", touched=True)
+        if origin == "crossed":
+            source = OPPOSITE[view.folder]
+            self._messages.update(message_id, place=source, last_folder=source, weak_label=None)
+            self._moved(message_id, view.folder, touched=True)
             self._messages.update(message_id, uid=arrival.uid)
 
-    def _is_long_since_delivered(self, stamp: Stamp) -> bool:
-        """Did it reach the account more than a day before the last pass, and before mail known then?"""
-        checked_at = self._standing.checked_at or 0
-        if self._newest is None:
-            self._newest = self._messages.latest_arrival(self._account, checked_at, self._standing.paired_to)
-        newest = self._newest
-        # Imported mail bears its old dates. Where no date is recent, dates say nothing of moves.
-        return newest > checked_at - 30 * DAY and 0 < stamp.arrived_at < newest - DAY
-
-    def _may_be_rescued(self, view: _View, arrival: Arrival) -> bool:
-        """Could the user have brought it from Junk, where Hamwise never saw it or still sees it?"""
-        twins = self._opposites(arrival.message.fingerprint, "inbox")
-        if any(_alike(twin, arrival.stamp) and twin.id <= self._standing.paired_to for twin in twins):
-            return True
-        waited = self._state.clock() - arrival.stamp.arrived_at > _JUST_ARRIVED_SECONDS
-        return waited and len(view.unread) <= self._unmet
-
     def _opposites(self, fingerprint: str, folder: Folder) -> list[Record]:
-        other = "inbox" if folder == "junk" else "junk"
-        return [
-            record for record in self._messages.copies(self._account, fingerprint) if record.place == other
-        ]
+        condition = "fingerprint = ? AND +account = ? AND +place = ? ORDER BY id"
+        return self._messages.select(condition, fingerprint, self._account, OPPOSITE[folder])
 
     def _trace(self, record: Record) -> bool:
         """Look for a missing message among those just added to the other folder. Was it found?"""

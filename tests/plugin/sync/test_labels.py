@@ -169,3 +169,24 @@ def test_recipients_of_sent_mail_become_known_but_not_the_user(house):
     arrive(house, good(sender=house.user.address, headers=headers), "Sent")
     assert people.is_correspondent("kim@work.example")
     assert not people.is_correspondent(house.user.address)
+
+
+def test_mail_that_came_and_was_moved_while_hamwise_was_off(new_household):
+    house = new_household("dovecot")
+    house.ahead = -3600
+    house.settle_in()
+    house.ahead = 0
+    house.user.deliver(rescued := spam(), "Junk", when=ago(3000))
+    house.user.deliver(missed := good(), flags=["\\Seen"], when=ago(2000))
+    house.user.deliver(caught := spam(), "Junk", when=ago(1500))
+    house.user.deliver(new := spam(), when=ago(1000))
+    house.move(rescued, "Junk", "INBOX")
+    house.move(missed, "INBOX", "Junk")
+    assert house.sync().corrections == 2
+    assert [house.taught(raw) for raw in (rescued, missed, caught, new)] == [
+        "good",
+        "spam",
+        "weak spam",
+        None,
+    ]
+    assert [house.where(raw) for raw in (rescued, new)] == [["inbox"], ["junk"]]
