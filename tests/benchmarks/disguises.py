@@ -139,7 +139,7 @@ def main(argv):
     for corpus in arguments.corpora:
         with tempfile.TemporaryDirectory() as scratch:
             columns.append(catch_rates(arguments.folder / corpus, Path(scratch)))
-    print("Called spam by Hamwise (by bogofilter):\n")
+    print("Called spam by Hamwise (by bogofilter). Rebuilding drops the markup: compare with that row.\n")
     print("| Mail |", " | ".join(Path(corpus).name for corpus in arguments.corpora), "|")
     print("|---|" + "--:|" * len(columns))
     for name in columns[0]:

@@ -120,6 +120,11 @@ def test_odd_mail_is_still_read(raw):
     assert read_message(raw).body == "Hello"
 
 
+def test_a_space_before_the_colon_makes_a_header_only_above_a_blank_line():
+    assert read_message(mail(b"Hello", b"Subject : Plans")).text == "Plans\n\nHello"
+    assert read_message(b"Subject: Plans\nLieu : Paris\nMerci").body == "Lieu : Paris\nMerci"
+
+
 def test_html_is_preferred_in_either_order():
     parts = [b"\nMinutes of the meeting", b"Content-Type: text/html\n\n<p>Cheap pills"]
     assert read_message(multipart(b"alternative", *parts)).body == "Cheap pills"

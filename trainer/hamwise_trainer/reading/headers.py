@@ -12,7 +12,7 @@ Headers = list[tuple[str, str]]
 
 _FIELD = re.compile(rb"[!-9;-~]{1,100}[ \t]?:")
 _BLANK_LINE = re.compile(rb"\n\n")
-_STRAY_LINE = re.compile(rb"\n(?![ \t]|[!-9;-~]{1,100}[ \t]?:)")
+_STRAY_LINE = re.compile(rb"\n(?![ \t]|[!-9;-~]{1,100}:)")
 _KNOWN_FIELD = re.compile(
     rb"\n(?:from|to|subject|date|received|message-id|mime-version|content-[a-z-]{1,30}):", re.IGNORECASE
 )
@@ -55,7 +55,8 @@ def find_body(data: bytes, start: int, end: int) -> tuple[int, int]:
         # Either a header was wrapped without its indent, or the body follows with no blank line.
         blank = _BLANK_LINE.search(data, stop, end)
         block_end = blank.start() if blank else end
-        if _KNOWN_FIELD.search(data, stop, min(block_end, stop + limits.HEADER_CHARACTERS)):
+        spaced_name = blank and _FIELD.match(data, stop + 1, end)  # "Subject : Hello" is obsolete, but valid
+        if spaced_name or _KNOWN_FIELD.search(data, stop, min(block_end, stop + limits.HEADER_CHARACTERS)):
             stop = block_end
     if stop - start > limits.HEADER_BYTES:
         raise UnreadableMessage(f"This message has more than {limits.HEADER_BYTES >> 20} MB of headers.")

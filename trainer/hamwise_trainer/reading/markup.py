@@ -1,6 +1,6 @@
 """HTML reduced to what a person sees."""
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from hamwise_trainer.errors import UnreadableMessage
 from hamwise_trainer.reading import limits
@@ -27,7 +27,7 @@ _ENOUGH_TEXT = 1_000
 
 def read_html(source: str) -> Content:
     affordable = affordable_length(source)
-    tree = LexborHTMLParser(source[:affordable])
+    tree = LexborHTMLParser(source[:affordable], options=LexborDocumentOptions.WO_EVENTS)
     styles = tree.tags("style")
     sheet = Sheet("\n".join([style.text() for style in styles])) if styles else None
     content = _walk(tree.body, sheet)
