@@ -98,6 +98,8 @@ class HeldAccount:
     def arrive(self, held: Held, pop: bool) -> int:
         """Record a message that the client reports as new in Inbox, and return its row."""
         if copies := self._copies(held):
+            if all(copy.uid is not None and copy.place != "inbox" for copy in copies):
+                return copies[0].id  # the app has just moved it, or will see for itself that it is back
             record = self._locate(held, copies, "inbox")
             if record.place != "inbox":  # brought back on another device, or sent twice
                 self._state.messages.update(record.id, left_alone="moved_in", undecided=False)

@@ -22,6 +22,7 @@ from hamwise_trainer.errors import HamwiseError
 
 Described = dict[str, Any]  # a message from the add-on: the fields of `Held`, with `raw` in base64
 
+_BRAKED = "Hamwise has stopped moving spam to ask you something. Open Hamwise, or run 'hamwise status'."
 _ORDERS = 200  # moves in one reply
 _SEARCH_SECONDS = 60  # a moved message shows in its new folder only once Thunderbird has fetched that
 
@@ -78,12 +79,10 @@ class Host:
     def check(self, accounts: list[str]) -> dict[str, object]:
         """What the add-on should see to. It asks every few seconds."""
         held = {address: HeldAccount(self.engine, address) for address in accounts}
-        standing = self.engine.state.accounts.standing
-        braked = {one.name for one in held.values() if standing(one.name).braked}
-        statuses = self.engine.status() if braked else []
+        braked = any(self.engine.state.accounts.standing(one.name).braked for one in held.values())
         return {
             "moving": [address for address, one in held.items() if one.has_work()],
-            "problem": next((one.problem for one in statuses if one.account in braked), ""),
+            "problem": _BRAKED if braked else "",
         }
 
     def stale(self) -> bool:
@@ -138,8 +137,9 @@ class Host:
 
     def undo(self) -> str:
         undone = self.engine.undo()
-        others = f" The same for {len(undone) - 1:,} more." if len(undone) > 1 else ""
-        return f"Undone for “{undone[0].subject}”: {undone[0].summary.lower()}.{others}"
+        # No subject is quoted, because some desktops read a notification as markup.
+        messages = f"{len(undone):,} messages" if len(undone) > 1 else "one message"
+        return f"Undone for {messages}: {undone[0].summary.lower()}."
 
     def moves(self, account: str) -> list[dict[str, object]]:
         return [order._asdict() for order in HeldAccount(self.engine, account).orders()[:_ORDERS]]

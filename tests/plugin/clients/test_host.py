@@ -12,6 +12,7 @@ from hamwise_plugin.home import Home
 from hamwise_plugin.sync.locks import holding, is_held
 from hamwise_trainer.reading import read_message
 from hamwise_trainer.verdict import Clue, Explanation, Verdict
+from tests.support import stores
 from tests.support.addon import described
 from tests.support.client_mail import good, lessons, spam
 
@@ -106,6 +107,26 @@ def test_mail_brought_back_on_another_device_stays(engine):
     raw = spam("Prize")
     carry_out(arrive(raw))
     assert arrive(raw) == []
+
+
+def test_mail_that_the_app_has_just_moved_keeps_its_record(new_household, monkeypatch):
+    household = new_household()
+    monkeypatch.setenv("HAMWISE_HOME", str(household.home.folder))
+    household.settle_in()
+    raw = stores.spam()
+    household.user.deliver(raw)
+    household.sync()
+    moved = household.record(raw)
+    ask("arrive", household.user.address, pop=False, messages=[described(raw, "new")])
+    assert (household.record(raw), moved.place) == (moved, "junk")
+
+
+def test_the_brake_stops_the_addon_and_says_so(engine):
+    engine.state.accounts.update(ADDRESS, braked=True)
+    assert arrive(spam("Prize")) == []
+    assert "stopped" in ask("check", None, accounts=[ADDRESS])["problem"]
+    engine.answer_brake(ADDRESS, move=True)
+    assert ask("check", None, accounts=[ADDRESS]) == {"moving": [ADDRESS], "problem": ""}
 
 
 def test_the_users_word_wins(engine):

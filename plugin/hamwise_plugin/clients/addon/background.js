@@ -17,14 +17,21 @@ function tell(message) {
   messenger.notifications.create({ type: "basic", title: "Hamwise", message });
 }
 
-/** Trouble with work that nobody asked for shows on the toolbar button. */
-function flag(problem) {
-  messenger.action.setBadgeText({ text: problem ? "!" : "" });
-  messenger.action.setTitle({ title: problem || null });
-}
-
 const tellError = (error) => tell(error.message);
-const flagError = (error) => flag(error.message);
+const problems = new Map(); // job: its last failure
+
+/** Runs a job that nobody asked for. Its trouble shows on the toolbar button until it next succeeds. */
+async function quietly(job, ...details) {
+  try {
+    await job(...details);
+    problems.delete(job);
+  } catch (error) {
+    problems.set(job, error.message);
+  }
+  const [problem = null] = problems.values();
+  messenger.action.setBadgeText({ text: problem ? "!" : "" });
+  messenger.action.setTitle({ title: problem });
+}
 
 /** `move` is false where the user went Thunderbird's own way, which moves mail as it is set to. */
 async function correct(messages, spam, move) {
@@ -60,13 +67,9 @@ async function obey(command, tab, list) {
   await messenger.tabs.sendMessage(tab.id, banner).catch(() => {}); // no message is open there any more
 }
 
-/** Runs a job again and again. */
 async function repeat(job, period) {
-  const pause = await job().then(
-    () => period,
-    (error) => flagError(error) ?? RETRY_MS,
-  );
-  setTimeout(repeat, pause, job, period);
+  await quietly(job);
+  setTimeout(repeat, problems.has(job) ? RETRY_MS : period, job, period);
 }
 
 async function check() {
@@ -76,20 +79,18 @@ async function check() {
     const layout = await layoutOf(account.id);
     await alone(layout, () => carryOut(layout));
   }
-  flag(problem);
+  if (problem) throw new Error(problem);
 }
 
 async function retrainIfDue() {
   if (await host.ask("stale")) await apart((trainer) => trainer.ask("refresh"));
 }
 
-watchGestures((messages, spam) => correct(messages, spam, false), flagError);
+watchGestures((messages, spam) => correct(messages, spam, false), tellError);
 
-messenger.messages.onNewMailReceived.addListener((folder, list) =>
-  filterNewMail(folder, all(list)).catch(flagError),
-);
-messenger.messages.onMoved.addListener((before, after) => noteMove(all(before), all(after)).catch(flagError));
-messenger.messages.onDeleted.addListener((list) => noteMove(all(list), []).catch(flagError));
+messenger.messages.onNewMailReceived.addListener((folder, list) => quietly(filterNewMail, folder, all(list)));
+messenger.messages.onMoved.addListener((before, after) => quietly(noteMove, all(before), all(after)));
+messenger.messages.onDeleted.addListener((list) => quietly(noteMove, all(list), []));
 
 messenger.mailTabs.onSelectedMessagesChanged.addListener(prepareBanner);
 messenger.menus.onClicked.addListener((info, tab) =>

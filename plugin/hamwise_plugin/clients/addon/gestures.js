@@ -77,7 +77,7 @@ export function watchGestures(corrected, failed) {
   messenger.messages.onNewMailReceived.addListener(async (_, list) => {
     justArrived.add((await all(list)).map((message) => message.id));
   });
-  messenger.messages.onMoved.addListener((before, after) => moved(before, after).catch(failed));
+  messenger.messages.onMoved.addListener((before, after) => moved(before, after).catch(console.warn));
 }
 
 async function select(tab, list) {
