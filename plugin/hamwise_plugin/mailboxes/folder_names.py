@@ -34,6 +34,7 @@ _NAMES: dict[Role, str] = {
     "archive": """all mail, archive, archives, archiv, archivo, archivio, arquivo, archief, arkiv, архив,
         вся почта, 归档, アーカイブ""",
 }
+_OTHER_USES = {"trash", "deleted items", "deleted messages", "drafts", "outbox"}
 _PARENT = re.compile(r"^(inbox|\[gmail\]|\[google mail\])[./]")
 
 
@@ -57,6 +58,17 @@ def choose_folders(inbox: str, attributes: Mapping[str, Collection[str]], junk: 
             chosen[role] = found[0]
             del free[found[0]]
     return chosen
+
+
+def junk_choices(inbox: str, attributes: Mapping[str, Collection[str]]) -> list[str]:
+    """Every folder that can be opened and has no other use."""
+    taken = {name.casefold() for role, name in choose_folders(inbox, attributes).items() if role != "junk"}
+    barred = (_ALL_USES | _UNUSABLE | {"\\flagged", "\\important"}).difference(_USES["junk"])
+    return sorted(
+        name
+        for name, marks in attributes.items()
+        if name.casefold() not in taken and barred.isdisjoint(marks) and _short(name) not in _OTHER_USES
+    )
 
 
 def _named(folders: Collection[str], wanted: list[str]) -> list[str]:

@@ -8,12 +8,12 @@ from contextlib import contextmanager, suppress
 from itertools import groupby
 from typing import Any
 
-from imapclient import IMAPClient
+from imapclient import IMAPClient, imap_utf7
 from imapclient.response_parser import parse_fetch_response
 
 from hamwise_plugin.accounts import Offline
 from hamwise_plugin.accounts.errors import quoted
-from hamwise_plugin.mailboxes.folder_names import DEFAULT_JUNK, choose_folders
+from hamwise_plugin.mailboxes.folder_names import DEFAULT_JUNK, choose_folders, junk_choices
 from hamwise_plugin.mailboxes.idle import idle
 from hamwise_plugin.mailboxes.mailbox import (
     FETCH_BYTES,
@@ -58,10 +58,10 @@ class ImapMailbox:
     def folders(self) -> dict[Role, str]:
         self._validity.clear()
         self._open = None
-        with self._talking():
-            listed = self._client.list_folders()
-        attributes = {name: _lower(marks) for marks, _, name in listed}
-        return choose_folders("INBOX", attributes, self._junk_folder)
+        return choose_folders("INBOX", self._attributes(), self._junk_folder)
+
+    def junk_choices(self) -> list[str]:
+        return junk_choices("INBOX", self._attributes())
 
     def create_junk(self) -> str:
         name = self._junk_folder or DEFAULT_JUNK
@@ -89,14 +89,30 @@ class ImapMailbox:
         return {uid: _stamp(data) for uid, data in self._fetch(folder, uids, _STAMP).items()}
 
     def fetch(self, folder: str, uids: Sequence[int]) -> dict[int, Fetched]:
-        try:
-            found = self._fetch(folder, uids, [*_STAMP, f"BODY.PEEK[]<0.{FETCH_BYTES}>"])
-        except Refused:
-            if len(uids) == 1:
-                return {uid: Fetched(stamp, None) for uid, stamp in self.stamps(folder, uids).items()}
-            half = len(uids) // 2  # one damaged message must not keep back the rest
-            return self.fetch(folder, uids[:half]) | self.fetch(folder, uids[half:])
-        return {uid: Fetched(_stamp(data), _body(data)) for uid, data in found.items()}
+        with suppress(Refused):
+            return self._bodies(folder, uids)
+        if len(uids) > 1:  # one damaged message must not keep back the rest
+            return self.fetch(folder, uids[: len(uids) // 2]) | self.fetch(folder, uids[len(uids) // 2 :])
+        self.check_others(folder, uids[0])
+        with suppress(Refused):  # the refusal may have passed by now
+            return self._bodies(folder, uids)
+        with suppress(Refused):
+            return {uid: Fetched(stamp, None) for uid, stamp in self.stamps(folder, uids).items()}
+        return {uids[0]: Fetched(Stamp(time.time(), 0, frozenset()), None)}
+
+    def check_others(self, folder: str, uid: int) -> None:
+        with self._talking(f"list {folder}"):
+            self._select(folder)
+            others = sorted(set(self._client.search("ALL")) - {uid})
+        refusal = None
+        for other in dict.fromkeys(others[-1:] + others[:1]):
+            try:
+                self._bodies(folder, [other])
+                return
+            except Refused as error:
+                refusal = error
+        if refusal:
+            raise Offline(f"{refusal} Try later.")
 
     def headers(self, folder: str, uids: Sequence[int], names: Sequence[str]) -> list[bytes]:
         found = self._fetch(folder, uids, [f"BODY.PEEK[HEADER.FIELDS ({' '.join(names)})]"])
@@ -159,6 +175,23 @@ class ImapMailbox:
         # Nothing is left to say, and a LOGOUT on a dead link would wait out the timeout.
         with suppress(OSError):
             self._client.shutdown()
+
+    def _attributes(self) -> dict[str, frozenset[str]]:
+        self._client.folder_encode = False  # or one name such as R&D, sent unescaped, would fail the list
+        try:
+            with self._talking("list the folders"):
+                listed = self._client.list_folders()
+        finally:
+            self._client.folder_encode = True
+        attributes = {}
+        for marks, _, name in listed:
+            with suppress(ValueError):
+                attributes[imap_utf7.decode(name) or "NIL"] = _lower(marks)
+        return attributes
+
+    def _bodies(self, folder: str, uids: Sequence[int]) -> dict[int, Fetched]:
+        found = self._fetch(folder, uids, [*_STAMP, f"BODY.PEEK[]<0.{FETCH_BYTES}>"])
+        return {uid: Fetched(_stamp(data), _body(data)) for uid, data in found.items()}
 
     def _select(self, folder: str, write: bool = False, again: bool = False) -> None:
         if not again and self._open in ((folder, True), (folder, write)):

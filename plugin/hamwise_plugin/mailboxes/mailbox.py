@@ -68,6 +68,9 @@ class Mailbox(Protocol):
     def folders(self) -> dict[Role, str]:
         """The names of the folders that exist. From here to the next call, a new UIDVALIDITY is an error."""
 
+    def junk_choices(self) -> list[str]:
+        """The folders that could serve as Junk."""
+
     def create_junk(self) -> str: ...
 
     def listing(self, folder: str, start: int = 1, only: Only = "all") -> Listing: ...
@@ -76,6 +79,9 @@ class Mailbox(Protocol):
 
     def fetch(self, folder: str, uids: Sequence[int]) -> dict[int, Fetched]:
         """The first FETCH_BYTES of each."""
+
+    def check_others(self, folder: str, uid: int) -> None:
+        """Raise Offline if other messages cannot be fetched either, so that this one is not blamed."""
 
     def headers(self, folder: str, uids: Sequence[int], names: Sequence[str]) -> list[bytes]:
         """At least these headers of each."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from imapclient import imap_utf7
 
 from hamwise_plugin.files import explaining
-from hamwise_plugin.mailboxes.folder_names import DEFAULT_JUNK, choose_folders
+from hamwise_plugin.mailboxes.folder_names import DEFAULT_JUNK, choose_folders, junk_choices
 from hamwise_plugin.mailboxes.mailbox import (
     ANSWERED,
     DELETED,
@@ -58,6 +58,10 @@ class MaildirMailbox:
             raise HamwiseError(f"{self._root} is not a Maildir: it has no cur folder. Is its disk connected?")
         return choose_folders(_INBOX, dict.fromkeys(self._paths, ()), self._junk_folder)
 
+    def junk_choices(self) -> list[str]:
+        self.folders()
+        return junk_choices(_INBOX, dict.fromkeys(self._paths, ()))
+
     def create_junk(self) -> str:
         name = self._junk_folder or DEFAULT_JUNK
         if self._paths[_INBOX] == self._root:
@@ -94,6 +98,9 @@ class MaildirMailbox:
 
     def fetch(self, folder: str, uids: Sequence[int]) -> dict[int, Fetched]:
         return {uid: Fetched(stamp, _start_of(path)) for uid, path, stamp in self._find(folder, uids)}
+
+    def check_others(self, folder: str, uid: int) -> None:
+        """One file that cannot be read says nothing of the others."""
 
     def headers(self, folder: str, uids: Sequence[int], names: Sequence[str]) -> list[bytes]:
         return [_start_of(path) or b"" for _, path, _ in self._find(folder, uids)]

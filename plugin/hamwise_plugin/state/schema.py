@@ -56,8 +56,8 @@ CREATE TABLE messages (
     score REAL,                             -- log-odds, kept fresh; NULL if unreadable or not yet scored
     label TEXT,                             -- Label
     rule TEXT NOT NULL DEFAULT '',          -- the reason, if a rule and not the model decided
-    first_score REAL,                       -- on arrival, before any learning from it; NULL for older mail
-    first_label TEXT,
+    first_score REAL,                       -- before it was learned: on arrival, or in a backtest
+    first_label TEXT,                       -- on arrival; NULL for older mail
     known INTEGER NOT NULL DEFAULT 0,       -- from a known correspondent
 
     user_label TEXT,                        -- 'ham' or 'spam': the user's word

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from hamwise_plugin.mailboxes.mailbox import Dropped, Refused, Stamp
+from hamwise_plugin.mailboxes.mailbox import DELETED, Dropped, Refused, Stamp
 from hamwise_plugin.state.accounts import Bookmark
 from hamwise_plugin.state.messages import Record
 from hamwise_plugin.state.values import OPPOSITE, Folder, LeftAlone
@@ -84,6 +84,9 @@ class Observer:
                 start = min(sample, default=listing.next_uid)
                 bookmark = Bookmark(name, listing.validity, listing.next_uid, start, renumbered)
         present = set(listing.uids) if listing and same else set()
+        if name and same and (absent := sorted(known.keys() - present)):  # one bad reply must not lose them
+            stamps = self._visit.mailbox.stamps(name, absent)
+            present.update(uid for uid, stamp in stamps.items() if DELETED not in stamp.flags)
         vanished = self._messages.with_ids(known[uid] for uid in known.keys() - present)
         if vanished or not same:
             with self._state.transaction():
@@ -103,6 +106,8 @@ class Observer:
     def _read(self, view: _View) -> None:
         """Some servers hang up on a damaged message. It is found by reading singly, and then passed over."""
         suspects = view.unread[:FETCH_BATCH] if view.bookmark.strikes >= _SUSPECT_STRIKES else []
+        if suspects:
+            self._visit.mailbox.check_others(view.bookmark.name, suspects[0])
         for uids in (*batches(suspects, 1), *batches(view.unread[len(suspects) :], FETCH_BATCH)):
             strikes = view.bookmark.strikes
             try:

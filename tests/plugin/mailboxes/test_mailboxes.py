@@ -37,6 +37,10 @@ def test_finds_its_folders(user, mailbox):
     }
 
 
+def test_offers_only_folders_with_no_other_use_as_junk(user, mailbox):
+    assert mailbox.junk_choices() == [user.junk]
+
+
 def test_lists_in_order_of_arrival_from_a_uid_on(user, mailbox):
     assert mailbox.listing("INBOX").uids == []
     letters = [good() for _ in range(3)]
