@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-import Stemmer
+import snowballstemmer
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import rel_entr
@@ -42,7 +42,7 @@ class Features:
 
 def tokeniser(steps: Preprocessing) -> Callable[[str], list[str]]:
     pattern = _NORMALISED if steps.normalise else _PLAIN
-    stemmer = Stemmer.Stemmer("porter", 0)
+    stemmer = snowballstemmer.stemmer("porter")
 
     def term(match: re.Match[str]) -> str:
         if match.lastgroup:
