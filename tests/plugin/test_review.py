@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hamwise_plugin.review import followups, lists
+from hamwise_plugin.review.followups import WEEK
 from hamwise_plugin.state.schema import open_state
 from hamwise_trainer.database import MEMORY
 

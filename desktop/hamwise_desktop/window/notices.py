@@ -67,6 +67,8 @@ class Notices(QFrame):
 
     def _update(self) -> None:
         session = self._session
+        if not self._reminder_due():
+            self._doubtful = {}
         notices = [notice for status in session.statuses if (notice := self._about(status))]
         if session.problem:
             notices = [Notice("data", session.problem, "warning", actions=(("Try again", session.refresh),))]
@@ -79,7 +81,7 @@ class Notices(QFrame):
             notices.append(
                 Notice("paused", text, "pause", "unsure", False, (("Resume", session.toggle_pause),))
             )
-        if self._doubtful and self._reminder_due() and all(status.ready for status in session.statuses):
+        if self._doubtful and all(status.ready for status in session.statuses):
             notices.append(self._reminder())
         if notices == self.shown:
             return

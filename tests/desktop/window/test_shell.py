@@ -120,6 +120,8 @@ def test_the_weekly_reminder_points_to_unseen_doubtful_mail(house, open_window, 
             lambda settings: replace(settings, reminded_at=settings.reminded_at - WEEK)
         )
         app.settle()
+        app.session.refresh()
+        app.settle()
 
     with qtbot.waitSignal(app.window.notices.raised) as raised:
         a_week_passes()
@@ -207,3 +209,18 @@ def test_rows_are_spoken_and_markup_in_them_stays_text(house, open_window):
         .startswith("Good, <i>Ann</i>, <b>Rota</b>, ")
     )
     assert lines.index(0, 0).data(Qt.ItemDataRole.ToolTipRole) is None
+
+
+def test_a_notification_comes_only_while_the_window_is_out_of_sight_and_is_no_markup(house, open_window):
+    app = open_window(house.home)
+    tray, told = Tray(app.window), []
+    tray.showMessage = lambda title, text, icon: told.append(text)
+
+    app.session.fail("Seen in the window")
+    app.session.fail("")
+    app.window.hide()
+    app.until(lambda: not app.window.isActiveWindow())
+    app.session.fail("The server said <b>no</b>")
+    app.session.fail("The server said <b>no</b> again")
+
+    assert told == ["The server said ‹b›no‹/b›"]

@@ -96,7 +96,7 @@ class Reader(QFrame):
             to = f", to {row.account}" if len(self._session.settings.accounts) > 1 else ""
             self.view.show_message(opened.message, opened.explanation, long_time(row.arrived_at) + to)
         if not row.looked_at and row.place == "junk":
-            self._session.reading.run(self, lambda engine: engine.mark_looked_at([row.id]))
+            self._session.slow.run(self, lambda engine: engine.mark_looked_at([row.id]))
 
     def _show_details(self) -> None:
         if self.opened.message and self.opened.explanation:
