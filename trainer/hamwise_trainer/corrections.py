@@ -10,8 +10,8 @@ from hamwise_trainer.similarity import lookalikes
 from hamwise_trainer.store.examples import Examples
 from hamwise_trainer.verdict import Clue, Thresholds
 
-# How far past the threshold, in log-odds, a score is pulled. Mail that the user has not seen only just crosses
-# it, so that it is listed among the least certain and a slip of the hand does little harm.
+# How far past the threshold, in log-odds, a score is pulled. Mail that the user has not seen only just
+# crosses it, so that it is listed among the least certain and a slip of the hand does little harm.
 _SEEN, _UNSEEN = 4.0, 0.25
 _LABELS = ("not spam", "spam")
 

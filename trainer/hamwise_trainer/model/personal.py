@@ -22,15 +22,15 @@ VERSION = 1
 WEIGHT, SQUARES, HAM_COUNT, SPAM_COUNT, NOTES = range(5)
 
 # Each group's say, in the order of `Group`. Naive Bayes skips fragments, which overlap too much for it.
-_LOGISTIC_GROUPS = (1.0, 1.0, 0.5, 0.5, 0.5, 1.0, 1.0, 1.0)
-_BAYES_GROUPS = (0.7, 1.0, 0.15, 0.15, 0.15, 0.85)
-_LOGISTIC_PADDING, _BAYES_PADDING = 7, 5  # added to a group's size, so that a few features say less
-_SCALE = 0.9  # puts the spam threshold where about 1 good message in 1,000 is lost
-_WITH_HEADERS = 1.6  # evidence is averaged over text and headers, so that absent headers are no evidence
-_NOVELTY = 0.3  # how far a message made of never-seen features is drawn toward unsure
-_SMOOTHING = 0.04
+_LOGISTIC_GROUPS = (1.0, 1.0, 1.5, 0.5, 0.3, 0.8, 1.0, 1.0)
+_BAYES_GROUPS = (0.5, 1.0, 0.15, 0.15, 0.15, 0.7)
+_LOGISTIC_PADDING, _BAYES_PADDING = 1, 5  # added to a group's size, so that a few features say less
+_SCALE = 0.85  # puts the spam threshold where about 1 good message in 1,000 is lost
+_WITH_HEADERS = 1.5  # evidence is averaged over text and headers, so that absent headers are no evidence
+_NOVELTY = 0.25  # how far a message made of never-seen features is drawn toward unsure
+_SMOOTHING = 0.02
 
-_RATE, _RATE_FLOOR = 0.45, 0.001  # of AdaGrad
+_RATE, _RATE_FLOOR = 0.45, 0.0002  # of AdaGrad
 _ALONE = 0.3  # of each step makes a group right by itself, in case the others are missing or disguised
 _SETTLED = 5.3  # past this margin a step is skipped: as accurate, and several times faster
 _SURPRISE = 2.0
@@ -97,7 +97,7 @@ class PersonalModel:
         A label that a mature model flatly disputes may be a slip, and counts less unless `confirmed`.
         """
         fewer = min(self.totals)
-        margin, trust = self._step(taught, doubt=0 if confirmed else fewer / (fewer + 20))
+        margin, trust = self._step(taught, doubt=0 if confirmed else fewer / (fewer + 30))
         self.count(taught, trust)
         chance = Random(int(taught.features.slots.sum()))  # seeded by the message, so a rebuild repeats it
         if margin < _SURPRISE:
@@ -129,27 +129,29 @@ class PersonalModel:
 
     def _step(self, taught: Taught, doubt: float) -> tuple[float, float]:
         """One AdaGrad step. Returns how far on the right side the example was, and the trust put in it."""
-        slots, all_sizes = taught.features.slots.astype(np.intp), taught.features.sizes[:, 0].tolist()
-        sizes = [size for size in all_sizes if size]
+        slots, sizes = taught.features.slots.astype(np.intp), taught.features.sizes[:, 0].tolist()
         sign = 1 if taught.spam else -1
         values = [
             sign * say / math.sqrt(size + _LOGISTIC_PADDING)
-            for say, size in zip(_LOGISTIC_GROUPS, all_sizes, strict=True)
-            if size
+            for say, size in zip(_LOGISTIC_GROUPS, sizes, strict=True)
         ]
         weights = self.table[WEIGHT].take(slots)
-        sums = np.add.reduceat(weights, list(accumulate(sizes[:-1], initial=0))).tolist()
-        margins = [value * weight for value, weight in zip(values, sums, strict=True)]
+        starts = [end - size for end, size in zip(accumulate(sizes), sizes, strict=True) if size]
+        sums = iter(np.add.reduceat(weights, starts).tolist())
+        margins = [value * next(sums) if size else 0.0 for value, size in zip(values, sizes, strict=True)]
         margin = sum(margins)
-        if margin >= _SETTLED:
+        stretch = _WITH_HEADERS if sizes[Group.HEADER_WORDS] else 1
+        as_pasted = stretch * (margin - margins[Group.HEADER_WORDS] - margins[Group.HEADER_FRAGMENTS])
+        if min(margin, as_pasted) >= _SETTLED:
             return margin, 1.0
 
-        dispute = doubt * margin / (_WITH_HEADERS if all_sizes[Group.HEADER_WORDS] else 1)
-        trust = 1 - (1 - _LEAST_TRUST[taught.spam]) * _error(2 * dispute + 4)
-        together = (1 - _ALONE) * _error(margin)
+        trust = 1 - (1 - _LEAST_TRUST[taught.spam]) * _error(1.2 * doubt * margin / stretch + 3)
+        # Headers alone often settle a message, but the text must also learn to stand without them.
+        errors = [(_error(margin) + _error(as_pasted)) / 2] * len(sizes)
+        errors[Group.HEADER_WORDS] = errors[Group.HEADER_FRAGMENTS] = _error(margin)
         by_group = [
-            trust * value * (together + _ALONE * _error(4 * alone))
-            for value, alone in zip(values, margins, strict=True)
+            trust * value * ((1 - _ALONE) * error + _ALONE * _error(4 * alone))
+            for value, error, alone in zip(values, errors, margins, strict=True)
         ]
         gradient = np.array(by_group, np.float32).repeat(sizes)
         squares = self.table[SQUARES].take(slots) + gradient * gradient

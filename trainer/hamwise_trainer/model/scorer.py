@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from hamwise_trainer.features.extract import BATCH, Features, extract
 from hamwise_trainer.features.sender import is_essential, sender_of
 from hamwise_trainer.model import copies, senders
 from hamwise_trainer.model.personal import PersonalModel
-from hamwise_trainer.model.starter import Starter
+from hamwise_trainer.model.starter import PRIOR, Starter
 from hamwise_trainer.model.sums import Doubles
 from hamwise_trainer.reading.message import Message
 
-# In examples of the rarer class; see `tests.benchmarks.day_one`.
-_HALF_TRUSTED = 8
-_HALF_FADED = 100
-_LOPSIDED = 0.5
+# Set by `tests.benchmarks.day_one`. The first two are in examples of the rarer class.
+_HALF_TRUSTED = 2
+_HALF_FADED = 150
+_LOPSIDED = 0.8
+_CLEAR = 2.0  # log-odds: a young model's fainter opinions are mostly noise, and its stronger ones too modest
 
 
 class Opinion(NamedTuple):
@@ -24,7 +23,7 @@ class Opinion(NamedTuple):
 
     fingerprint: str
     score: float
-    personal: float  # the personal model's part of it
+    personal: float  # the personal model's own, as far as it is trusted
     near: set[int]  # see `copies.candidates`
     streak: int  # see `senders.streak`
     ceiling: float | None  # the starter's score, for a receipt or code from a site whose adverts were junked
@@ -39,47 +38,45 @@ class Scorer(NamedTuple):
         for start in range(0, len(messages), BATCH):
             batch = messages[start : start + BATCH]
             features = extract(batch)
-            personal = self.personal.scores(features)
-            personal *= np.where(personal > 0, *self._personal_shares())
-            untaught = self.starter.scores(features) if self.starter else np.zeros(len(batch))
-            near = copies.candidates(self.personal, features)
-            opinions += map(self._opinion, batch, untaught.tolist(), personal.tolist(), near)
+            untaught = self.starter.scores(features).tolist() if self.starter else [0.0] * len(batch)
+            personal = self.personal.scores(features).tolist()
+            opinions += map(
+                self._opinion, batch, untaught, personal, copies.candidates(self.personal, features)
+            )
         return opinions
 
     def weights(self, features: Features) -> tuple[float, Doubles]:
         """The prior, and what each feature of one message adds to it."""
-        for_spam, for_good = self._personal_shares()
-        weights = self.personal.weights(features) * (
-            for_spam if self.personal.scores(features)[0] > 0 else for_good
-        )
-        if not self.starter:
-            return 0.0, weights
-        share = self._starter_share()
-        return share * self.starter.prior, weights + share * self.starter.weights(features)
+        starter_share, trust, emphasis = self._shares(self.personal.scores(features).item())
+        weights = trust * emphasis * self.personal.weights(features)
+        if self.starter:
+            weights += starter_share * self.starter.weights(features)
+        return starter_share * PRIOR, weights
 
     def _opinion(self, message: Message, untaught: float, personal: float, near: set[int]) -> Opinion:
-        score, sender = personal + self._starter_share() * untaught, sender_of(message)
+        starter_share, trust, emphasis = self._shares(personal)
+        score = starter_share * untaught + trust * emphasis * personal
+        sender = sender_of(message)
         streak = senders.streak(self.personal, sender)
         spared = (
             (score > 0 or streak > 0)
             and senders.only_advertised(self.personal, sender)
             and is_essential(message)
         )
-        return Opinion(message.fingerprint, score, personal, near, streak, untaught if spared else None)
+        return Opinion(
+            message.fingerprint, score, trust * personal, near, streak, untaught if spared else None
+        )
 
-    def _personal_shares(self) -> tuple[float, float]:
-        """How far to trust the personal model when it says spam, and when it says good.
-
-        Having seen mostly one class, it takes anything unfamiliar for that class, so that answer counts less.
-        """
+    def _shares(self, personal: float) -> tuple[float, float, float]:
+        """The starter's share and two factors of the personal model's: 0, 1 and 1 once it is mature."""
         if not self.starter:
-            return 1.0, 1.0
+            return 0.0, 1.0, 1.0
         ham, spam = self.personal.totals
-        fewer = min(ham, spam)
+        fewer, more = sorted((ham, spam))
+        youth = _HALF_FADED / (_HALF_FADED + fewer)
         trust = fewer / (fewer + _HALF_TRUSTED)
-        lopsided = (fewer + 1) / (max(ham, spam) + 1)
-        discounted = trust * lopsided ** (_LOPSIDED * self._starter_share())
-        return (discounted, trust) if spam > ham else (trust, discounted)
-
-    def _starter_share(self) -> float:
-        return _HALF_FADED / (_HALF_FADED + min(self.personal.totals))
+        if (personal > 0) == (
+            spam > ham
+        ):  # having seen mostly one class, it takes anything unfamiliar for that
+            trust *= ((fewer + 1) / (more + 1)) ** (_LOPSIDED * youth)
+        return youth, trust, min(abs(personal) / _CLEAR, 2) ** youth

@@ -1,4 +1,4 @@
-"""The starter: fixed weights on words and word pairs, which give an untaught filter its first opinion."""
+"""The starter: fixed naive Bayes weights on words and pairs, for an untaught filter's first opinion."""
 
 from functools import cache
 from importlib.resources import files
@@ -11,31 +11,31 @@ from hamwise_trainer.features.letters import Indexes
 from hamwise_trainer.model.sums import Doubles, Floats, group_sums, total
 
 FILE = "starter.npy"
-GROUPS = Group.SUBJECT + 1  # it reads words, pairs and the subject: what is alike in everyone's mail
+PRIOR = -2.0  # a message that says nothing is good mail
 
-# One record per weight. The last holds the prior, in a slot past the table's end.
+# The most that other people's mail can add to the prior or take from it, so that one's own can outweigh it.
+MOST_FOR_SPAM, MOST_FOR_GOOD = 10.0, 2.0
+
+_GROUPS = Group.PAIRS + 1  # what is alike in everyone's mail: headers and links are not
 _RECORD = np.dtype([("slot", "<u4"), ("weight", "<f2")])
 
 
 class Starter:
     def __init__(self, table: Floats) -> None:
-        self.table = table  # a weight per slot, then the prior
-        self.prior = float(table[SLOTS])
+        self.table = table
 
     def scores(self, features: Features) -> Doubles:
-        sizes = features.sizes[:GROUPS]
-        sums = group_sums(self.table.take(features.slots[: sizes.sum()]), sizes)
-        scores: Doubles = total(sums * scales(sizes)) + self.prior
-        return scores
+        evidence = self._evidence(features)
+        return PRIOR + evidence * _damping(evidence)
 
     def weights(self, features: Features) -> Doubles:
         """What each feature of one message adds to the prior."""
-        sizes = features.sizes[:GROUPS]
+        sizes = features.sizes[:_GROUPS]
         weights = np.zeros(len(features.slots))
         weights[: sizes.sum()] = self.table.take(features.slots[: sizes.sum()]) * scales(sizes).repeat(
             sizes[:, 0]
         )
-        return weights
+        return weights * _damping(self._evidence(features))
 
     def save(self, path: Path) -> None:
         slots = np.flatnonzero(self.table)
@@ -43,15 +43,24 @@ class Starter:
         records["slot"], records["weight"] = slots, self.table[slots]
         np.save(path, records, allow_pickle=False)
 
+    def _evidence(self, features: Features) -> Doubles:
+        sizes = features.sizes[:_GROUPS]
+        return total(group_sums(self.table.take(features.slots[: sizes.sum()]), sizes) * scales(sizes))
+
 
 def scales(sizes: Indexes) -> Doubles:
-    return 1 / np.sqrt(sizes + 20)
+    """The mean over a message's features, padded so that a few words say little."""
+    return np.reciprocal(sizes + 60.0)
+
+
+def _damping(evidence: Doubles) -> Doubles:
+    return np.reciprocal(1 + np.where(evidence > 0, evidence / MOST_FOR_SPAM, -evidence / MOST_FOR_GOOD))
 
 
 @cache
 def shipped_starter() -> Starter:
     with files("hamwise_resources").joinpath(FILE).open("rb") as file:
         records = np.load(file, allow_pickle=False)
-    table = np.zeros(SLOTS + 1, np.float32)
+    table = np.zeros(SLOTS, np.float32)
     table[records["slot"]] = records["weight"]
     return Starter(table)
