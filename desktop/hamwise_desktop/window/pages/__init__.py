@@ -10,4 +10,27 @@ def _add_account(session: Session) -> Screen:
     return SetupScreen(session)
 
 
-PAGES: tuple[Destination, ...] = (Destination("add_account", "Add an account", "", _add_account),)
+def _insights(session: Session) -> Screen:
+    from hamwise_desktop.window.pages.insights.page import InsightsPage
+
+    return InsightsPage(session)
+
+
+def _check(session: Session) -> Screen:
+    from hamwise_desktop.window.pages.check.screen import CheckScreen
+
+    return CheckScreen(session)
+
+
+def _settings(session: Session) -> Screen:
+    from hamwise_desktop.window.pages.settings.page import SettingsPage
+
+    return SettingsPage(session)
+
+
+PAGES: tuple[Destination, ...] = (
+    Destination("add_account", "Add an account", "", _add_account),
+    Destination("insights", "Insights", "insights", _insights),
+    Destination("check", "Check a message", "check-message", _check),
+    Destination("settings", "Settings", "settings", _settings),
+)

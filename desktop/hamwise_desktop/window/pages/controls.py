@@ -1,15 +1,16 @@
 """Fields, switches and file choosers for the pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QHBoxLayout, QLineEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QFrame, QHBoxLayout, QLineEdit, QProgressBar, QWidget
 
 from hamwise_desktop.window.theme import color
 from hamwise_desktop.window.widgets import Button, Icon, Label, Note, column, row
+from hamwise_desktop.window.widgets.layout import Item
 
 _WHITE = QColor("white")
 
@@ -93,25 +94,53 @@ class Progress(QProgressBar):
         self.setValue(done)
 
 
-class _WheelGuard(QObject):
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Wheel:
-            event.ignore()
-            return True
-        return False
+class Segments(QFrame):
+    """One of a few choices, side by side. The arrow keys move along them."""
 
+    changed = Signal(str)
 
-def ignore_wheel(control: QWidget) -> None:
-    """Scrolling a page must not change the setting that passes under the pointer."""
-    control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-    control.installEventFilter(_WheelGuard(control))
+    def __init__(self, name: str, choices: Iterable[str]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setStyleSheet("QPushButton { background: transparent; padding: 6px 12px; }")
+        self._buttons = {choice: Button(choice.capitalize(), kind="quiet") for choice in choices}
+        self.setLayout(row(*self._buttons.values(), spacing=2, margins=3))
+        for button in self._buttons.values():
+            button.setCheckable(True)
+            button.setAutoExclusive(True)
+        self.choose(next(iter(self._buttons)))
+        for button in self._buttons.values():
+            button.toggled.connect(self._toggled)
+
+    @property
+    def chosen(self) -> str:
+        return next(choice for choice, button in self._buttons.items() if button.isChecked())
+
+    def choose(self, choice: str) -> None:
+        self._buttons[choice].setChecked(True)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(color("sidebar"))
+            painter.drawRoundedRect(self.rect(), 10, 10)
+            painter.setPen(color("outline"))
+            painter.setBrush(color("control"))
+            thumb = QRectF(self._buttons[self.chosen].geometry())
+            painter.drawRoundedRect(thumb.adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+
+    def _toggled(self, checked: bool) -> None:
+        if checked:
+            self.update()
+            self.changed.emit(self.chosen)
 
 
 def described(title: str, text: str | Label, *controls: QWidget, icon: str = "") -> QHBoxLayout:
     """A name over its explanation, with controls to the right."""
     caption = Label(text, "muted", wrap=True) if isinstance(text, str) else text
     words = column(Label(title, "strong", wrap=True), caption, spacing=2)
-    mark = [Icon(icon, "good", 36, disc="good_soft"), 6] if icon else []
+    mark: list[Item] = [Icon(icon, "good", 36, disc="good_soft"), 6] if icon else []
     return row(*mark, words, 12, *controls, grow=words)
 
 

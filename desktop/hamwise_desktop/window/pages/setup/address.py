@@ -27,7 +27,7 @@ class AddressStep(Step):
     added = Signal(object)  # a Maildir's Account, which needs no sign-in
 
     def __init__(self, session: Session, address: str = "") -> None:
-        first = not session.settings.accounts
+        self.first = first = not session.settings.accounts
         super().__init__(
             0,
             "Welcome to Hamwise" if first else "Add another account",

@@ -101,6 +101,10 @@ class SetupScreen(Screen):
         listed = bool(self.session.settings.find_account(self._address))
         if self._listed and not listed:
             self._ask_address()
+        elif (
+            isinstance(self.step, AddressStep) and not self.step.first and not self.session.settings.accounts
+        ):
+            self._ask_address()  # the last account is gone, so this is a first run again
         self._listed = listed
 
     def _show(self, step: Step) -> None:

@@ -1,0 +1,1 @@
+"""Checking a pasted or saved message, and teaching from saved mail."""

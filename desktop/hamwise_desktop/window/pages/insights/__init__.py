@@ -1,0 +1,1 @@
+"""Charts of the mail that Hamwise has seen, and the words it has learned."""

@@ -1,0 +1,84 @@
+"""Checking and teaching mail from files, in steps that a window can show and stop."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+from hamwise_plugin.engine import Engine
+from hamwise_plugin.mailboxes.folder_names import choose_folders
+from hamwise_trainer.errors import HamwiseError, UnreadableMessage
+from hamwise_trainer.reading import Message, read_message
+from hamwise_trainer.reading.sources import Source, find_messages
+
+_STEP = 400  # messages: about half a second, of which saving the model is a small part
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    count: int
+    in_junk: int  # of these, in a Junk folder inside the chosen one
+    first: Source
+
+
+def survey(paths: Sequence[Path]) -> Survey:
+    first, count, in_junk = None, 0, 0
+    for source, junk in _sources(paths):
+        first, count, in_junk = first or source, count + 1, in_junk + junk
+    if first is None:
+        raise HamwiseError(f"There is no mail in {paths[0]}. Choose saved messages, an mbox or a Maildir.")
+    return Survey(count, in_junk, first)
+
+
+def is_unknown(engine: Engine, message: Message) -> bool:
+    """Neither taught nor listed, so that forgetting it undoes teaching it and nothing more."""
+    listed = engine.state.messages.select("fingerprint = ? LIMIT 1", message.fingerprint)
+    return not listed and not engine.filter.example(message.fingerprint)
+
+
+class Teaching:
+    """Where a whole mailbox was chosen, only its Junk is taught as spam, and only the rest as good."""
+
+    def __init__(self, paths: Sequence[Path], found: Survey, spam: bool) -> None:
+        self.spam = spam
+        junk_wanted = spam and found.in_junk > 0
+        self.total = found.in_junk if junk_wanted else found.count - found.in_junk
+        self.learned = self.known = self.unreadable = 0
+        self.problem = ""  # with the first message that could not be read
+        self._left = (source for source, junk in _sources(paths) if junk == junk_wanted)
+
+    @property
+    def done(self) -> int:
+        return self.learned + self.known + self.unreadable
+
+    def step(self, engine: Engine) -> bool:
+        """Teach some more, durably. False once there is nothing left."""
+        from hamwise_trainer import Lesson
+
+        sources, lessons = list(islice(self._left, _STEP)), []
+        for source in sources:
+            try:
+                lessons.append(Lesson(read_message(source.read()), self.spam))
+            except UnreadableMessage as error:
+                self.unreadable += 1
+                self.problem = self.problem or f"{Path(source.name).name}: {error}"
+        changed = engine.filter.learn_many(lessons)
+        self.learned += changed
+        self.known += len(lessons) - changed
+        return len(sources) == _STEP
+
+
+def _sources(paths: Sequence[Path]) -> Iterator[tuple[Source, bool]]:
+    """Each with whether it lies in a Junk folder, or an mbox of that name, below the chosen path."""
+    for path in paths:
+        for source in find_messages(path):
+            parts = Path(source.path or path).relative_to(path).parts
+            yield source, any(map(_names_junk, parts if source.span else parts[:-1]))
+
+
+@lru_cache(maxsize=256)
+def _names_junk(name: str) -> bool:
+    return "junk" in choose_folders(
+        "INBOX", {name.lstrip(".").removesuffix(".mbox").removesuffix(".sbd"): ()}
+    )
