@@ -37,8 +37,8 @@ class _Sample:
 
     @property
     def fresh(self) -> bool:
-        """It reaches Inbox after the first pass, so the filter judges it without having learned it."""
-        return not self.read and self.age_hours < _FRESH_HOURS and (self.folder == "inbox" or self.spam)
+        """It comes after the first pass, so the filter judges it without having learned it."""
+        return (not self.read and self.age_hours < _FRESH_HOURS) or (self.spam and self.folder == "inbox")
 
 
 class SampleMailbox:
@@ -62,7 +62,7 @@ class SampleMailbox:
         for fresh in (False, True):
             for sample in present:
                 if sample.fresh == fresh:
-                    self._deliver(sample, "inbox" if fresh else sample.folder)
+                    self._deliver(sample, "inbox" if fresh and sample.spam else sample.folder)
             engine.sync()
 
     def deliver_next(self) -> bool:

@@ -3,6 +3,8 @@
 from datetime import date
 from itertools import groupby
 
+from PySide6.QtGui import QShowEvent
+
 from hamwise_desktop.window.review.correcting import report_undone, undo
 from hamwise_desktop.window.review.reader import Reader
 from hamwise_desktop.window.review.split import split
@@ -44,6 +46,12 @@ class ActivityScreen(Screen):
     def refresh(self) -> None:
         limit = self._limit
         self.session.queries.run(self, lambda engine: engine.log(limit), self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():  # coming from another screen, start at the newest
+            self.list.choose(-1)
+            self.list.scrollToTop()
+        super().showEvent(event)
 
     @property
     def _current(self) -> Entry | date | None:

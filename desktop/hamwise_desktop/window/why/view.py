@@ -27,7 +27,7 @@ class ExplanationView(QFrame):
         self.chart = ClueChart()
         self.verdict = Label(role="heading")
         self.reason = Label(wrap=True)
-        self._chance = Label(role="caption")
+        self._chance = Label(role="caption", wrap=True)
         self._icon = Icon("unsure", size=40)
         self.text.word_chosen.connect(self.word_chosen)
         self.chart.word_chosen.connect(self.word_chosen)
@@ -37,8 +37,9 @@ class ExplanationView(QFrame):
         restyle(spam, tone="spam")
         self.hint = Label("Click a word to see which of your mail taught it.", "caption", wrap=True)
         self.hint.setContentsMargins(8, 4, 8, 8)
+        words = column(self.verdict, self._chance, spacing=0)
         summary = column(
-            row(self._icon, column(self.verdict, self._chance, spacing=0), STRETCH, spacing=12),
+            row(self._icon, words, spacing=12, grow=words),
             self.reason,
             2,
             rule(),
