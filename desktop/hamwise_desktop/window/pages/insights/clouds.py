@@ -2,32 +2,58 @@
 
 import multiprocessing
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection
+from typing import TYPE_CHECKING
 
-from hamwise_trainer.errors import HamwiseError
+from PySide6.QtCore import QObject, QTimer, Signal
 
-SIZE = (900, 520)
+if TYPE_CHECKING:
+    from multiprocessing.process import BaseProcess
+
+_SIZE = (900, 520)
 _INKS = ("#000000ff", "#000000d8", "#000000b0")  # only the opacity counts: the window tints them
+_POLL_MS = 50
 
 
-def draw_clouds(weights: Sequence[Mapping[str, float]]) -> list[bytes]:
-    """A PNG for each set of words. It takes seconds, so call it off the window's thread."""
-    context = multiprocessing.get_context("spawn")  # a fork would copy Qt's threads' locks
-    reader, writer = context.Pipe(duplex=False)
-    process = context.Process(target=_draw, args=(weights, writer), daemon=True)
-    with reader:
+class Clouds(QObject):
+    drawn = Signal(int, bytes)  # the number of a set of words, and its PNG
+    failed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._process: BaseProcess | None = None
+        self._waiting: list[int] = []
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(self._collect)
+
+    def draw(self, weights: Sequence[Mapping[str, float]]) -> None:
+        """Any earlier drawing is given up."""
+        if self._process and self._poll.isActive():
+            self._process.terminate()
+        context = multiprocessing.get_context("spawn")  # a fork would copy the locks of Qt's threads
+        self._reader, writer = context.Pipe(duplex=False)
+        self._process = context.Process(target=_draw, args=(weights, writer), daemon=True)
+        self._waiting = list(range(len(weights)))
         with writer:
-            process.start()
+            self._process.start()
+        self._poll.start()
+
+    def _collect(self) -> None:
         try:
-            return [reader.recv_bytes() for _ in weights]
-        except EOFError as error:
-            raise HamwiseError("The word cloud could not be drawn.") from error
-        finally:
-            process.join()
+            if self._reader.poll():
+                png = self._reader.recv_bytes()
+                self.drawn.emit(self._waiting.pop(0), png)
+        except (EOFError, OSError):
+            self._poll.stop()
+            multiprocessing.active_children()  # which reaps the one that has ended
+            if self._waiting:
+                self.failed.emit()
 
 
 def _draw(weights: Sequence[Mapping[str, float]], writer: Connection) -> None:
     from hamwise_trainer.word_cloud import word_cloud
 
-    for words in weights:
-        writer.send_bytes(word_cloud(words, _INKS, SIZE))
+    with suppress(BrokenPipeError, KeyboardInterrupt):  # the window has gone
+        for words in weights:
+            writer.send_bytes(word_cloud(words, _INKS, _SIZE))

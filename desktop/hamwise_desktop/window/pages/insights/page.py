@@ -9,7 +9,7 @@ from PySide6.QtGui import QShowEvent
 from hamwise_desktop.window.pages.charts import ScoreChart, TimeChart
 from hamwise_desktop.window.pages.controls import Segments
 from hamwise_desktop.window.pages.figures import Figure, side_by_side
-from hamwise_desktop.window.pages.insights.clouds import draw_clouds
+from hamwise_desktop.window.pages.insights.clouds import Clouds
 from hamwise_desktop.window.pages.insights.words import WordsCard
 from hamwise_desktop.window.screen import Page
 from hamwise_desktop.window.session import Session
@@ -48,6 +48,9 @@ class InsightsPage(Page):
         )
         for card in self.words:
             card.word_chosen.connect(lambda word: TaughtDialog(self, session, word).open())
+        self._clouds = Clouds(self)
+        self._clouds.drawn.connect(lambda number, png: self.words[number].cloud.show_picture(png))
+        self._clouds.failed.connect(self._miss_clouds)
         self._content = panel(
             column(
                 side_by_side(*self._figures, spacing=16),
@@ -134,20 +137,15 @@ class InsightsPage(Page):
             right.set(f"{rounded_down:g}%", f"right, of {messages(sum(counts[:3]))} decided", "good")
 
     def _show_words(self, ranked: tuple[Ranking, Ranking]) -> None:
-        def drawn(pictures: list[bytes]) -> None:
-            if ranked == self._ranked:
-                for card, png in zip(self.words, pictures, strict=True):
-                    card.cloud.show_picture(png)
-
-        def failed(problem: str) -> None:
-            self._ranked = None
-            for card in self.words:
-                card.cloud.wait(problem)
-
         if ranked == self._ranked:
             return
         self._ranked = ranked
         for card, words in zip(self.words, ranked, strict=True):
             card.show_words(words)
         if any(ranked):
-            self.session.slow.run(self, lambda _: draw_clouds([dict(one) for one in ranked]), drawn, failed)
+            self._clouds.draw([dict(one) for one in ranked])
+
+    def _miss_clouds(self) -> None:
+        self._ranked = None  # so that the next visit tries again
+        for card in self.words:
+            card.cloud.wait("The word cloud could not be drawn.")

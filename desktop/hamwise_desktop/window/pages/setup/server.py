@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from hamwise_desktop.window.pages.controls import Field, choose_path
-from hamwise_desktop.window.widgets import Button, column, row
+from hamwise_desktop.window.widgets import STRETCH, Button, column, row
 from hamwise_plugin.accounts.discovery import discover
 from hamwise_plugin.settings import Account
 from hamwise_trainer.errors import HamwiseError
@@ -33,7 +33,13 @@ class ServerFields(QWidget):
         self.ca_file.edit.setText(account.ca_file)
         self._as_found = self._typed()
         self.setLayout(
-            column(row(self.host, self.port, spacing=12), self.starttls, self.user, self.ca_file, spacing=12)
+            column(
+                row(self.host, self.port, spacing=12),
+                row(self.starttls, STRETCH),
+                self.user,
+                self.ca_file,
+                spacing=12,
+            )
         )
         self.setFocusProxy(self.host)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QDesktopServices, QHideEvent
 from PySide6.QtWidgets import QLineEdit
 
 from hamwise_desktop.window.pages.controls import Field, Problem, Progress, link
@@ -86,6 +86,10 @@ class SignInStep(Step):
             lambda _: Secrets.has_keyring(),
             lambda has: self._keeping.setText(_KEPT if has else _NOT_KEPT),
         )
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous() and self._in_browser:  # or other slow work would wait for the browser
+            self._cancel.set()
 
     def _adapt(self) -> None:
         """Ask for what this server's provider takes."""
