@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # from 1 to 2 held back many of them and at most 2 right ones; 3 held back few.
 DISPUTE_SCORE = 1.5
 _OPINION_AFTER = 25  # examples of a label, before the model may doubt another; or a young one would starve
+_PLAINLY_GOOD = -3.0  # until then, only new mail in Junk that scores so low is doubted
 _FIRST_BATCH, _LARGEST_BATCH = 16, 128
 
 
@@ -66,7 +67,7 @@ def _teach_weak(
     from hamwise_trainer import Lesson
 
     score(engine, [record for record in records if record.undecided and not record.first_label])
-    labelled = contents(engine, [record for record in records if record.weak_label])
+    labelled = contents(engine, engine.state.messages.with_ids(one.id for one in records if one.weak_label))
     doubted = _disputed(engine, account, labelled)
     lessons = [
         Lesson(message, record.weak_label == "spam", True, account)
@@ -94,8 +95,10 @@ def _disputed(engine: "Engine", account: str, labelled: Sequence[tuple[Record, M
             against = ruling.spam != spam
         elif not spam and record.first_label == "spam":
             against = True  # flagged spam that merely lay in Inbox must not come to be taught as good
+        elif experienced:
+            against = (-personal if spam else personal) >= DISPUTE_SCORE
         else:
-            against = experienced and (-personal if spam else personal) >= DISPUTE_SCORE
+            against = spam and record.first_label == "ham" and (record.score or 0) <= _PLAINLY_GOOD
         if against:
             doubted.add(record.id)
     return doubted

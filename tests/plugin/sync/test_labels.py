@@ -190,3 +190,13 @@ def test_mail_that_came_and_was_moved_while_hamwise_was_off(new_household):
         None,
     ]
     assert [house.where(raw) for raw in (rescued, new)] == [["inbox"], ["junk"]]
+
+
+def test_with_little_spam_taught_plainly_good_mail_in_junk_is_still_doubted(new_household):
+    house = new_household()
+    house.user.load([good() for _ in range(100)])
+    house.user.load([spam() for _ in range(15)], "Junk")
+    house.sync()
+    caught, mistaken = arrive(house, spam(), "Junk"), arrive(house, good(), "Junk")
+    assert (house.taught(caught), house.taught(mistaken)) == ("weak spam", None)
+    assert house.record(mistaken).disputed
