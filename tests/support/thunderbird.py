@@ -9,6 +9,7 @@ import subprocess
 import time
 from base64 import b64decode
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 from marionette_driver.addons import Addons
 from marionette_driver.marionette import Marionette
@@ -16,7 +17,7 @@ from marionette_driver.marionette import Marionette
 from tests.support.dovecot import Dovecot, free_ports
 from tests.support.mail_user import HOST
 
-PATIENCE = int(os.environ.get("TBP", 180))  # seconds; only a failing test waits this long
+PATIENCE = 180  # seconds; only a failing test waits this long
 _PAGE_CLOSED = re.compile("after context unloaded|while context is inactive")
 
 _PREFERENCES = {
@@ -234,6 +235,14 @@ class Thunderbird:
             return lines;
         """)
         return [line for line in lines if "moz-extension://" in line and not _PAGE_CLOSED.search(line)]
+
+    def kill_hosts(self):
+        """Ends the Hamwise processes that this Thunderbird has started."""
+        for listing in list(Path(f"/proc/{self.process.pid}/task").iterdir()):
+            with suppress(FileNotFoundError, ProcessLookupError):  # threads and processes come and go
+                for child in (listing / "children").read_text().split():
+                    if re.search(rb"hamwise_desktop|host\.sh", Path(f"/proc/{child}/cmdline").read_bytes()):
+                        os.kill(int(child), signal.SIGKILL)
 
     def screenshot(self, path):
         path.write_bytes(b64decode(self.client.screenshot()))

@@ -1,12 +1,6 @@
 """The add-on in a real Thunderbird, against a real Dovecot. The tests share one of each, in any order."""
 
-import os
-import signal
-import subprocess
-import sys
-from contextlib import contextmanager
 from email.utils import formatdate
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -165,14 +159,14 @@ def test_the_banner_explains_and_its_button_corrects(desk, thunderbird):
     assert lesson(desk, raw) == (False, False)
     desk.engine.undo()  # or the other tests' spam would look good
     wait_until_only_in(desk.user, "Junk", "<b>Winner</b>")
+    desk.engine.refresh()
 
 
 def test_good_mail_has_a_banner_only_when_asked(thunderbird):
     open_message(thunderbird, INBOX, "good lesson 3")
+    assert thunderbird.banner() is None
     thunderbird.choose("list", "Show why")
     assert wait_for(thunderbird.banner, "the banner")[0] == "Hamwise: Good"
-    open_message(thunderbird, INBOX, "good lesson 4")
-    assert thunderbird.banner() is None
 
 
 @pytest.mark.parametrize(("place", "count"), [("header", 1), ("toolbar", 2), ("list", 3)])
@@ -223,27 +217,21 @@ def test_thunderbirds_junk_button_teaches_but_its_filter_does_not(desk, thunderb
     wait_for(lambda: lesson(desk, guessed) == (False, False), "the lesson of a drag")
 
 
-@contextmanager
-def watching(desk):
-    command = [sys.executable, "-m", "hamwise_desktop", "watch"]
-    with subprocess.Popen(command, env={**os.environ, "HAMWISE_HOME": str(desk.home.folder)}) as watcher:
-        try:
-            wait_for(lambda: desk.engine.status()[0].watched, "the watcher")
-            yield
-        finally:
-            watcher.kill()
-
-
-def test_an_account_that_the_app_has_too_is_handled_once(desk, thunderbird):
+def test_an_account_that_the_app_has_too_is_handled_once(desk, thunderbird, start_hamwise, monkeypatch):
     desk.shared.deliver(spam("While the app is closed"))
     thunderbird.fetch("shared/Inbox", lambda: desk.shared.count("Junk") == 1, "the add-on's move")
-    with watching(desk):
-        desk.shared.deliver(spam("While the app runs"))
-        thunderbird.fetch("shared/Inbox", lambda: desk.shared.count("Junk") == 2, "the app's move")
-        desk.shared.deliver(spam("Corrected in Thunderbird"), flags=["\\Seen"])
-        open_message(thunderbird, "shared/Inbox", "Corrected in Thunderbird")
-        thunderbird.choose("toolbar", "Spam")
-        wait_until_only_in(desk.shared, "Junk", "Corrected in Thunderbird")
+
+    monkeypatch.setenv("HAMWISE_HOME", str(desk.home.folder))
+    watcher = start_hamwise("watch")
+    wait_for(lambda: desk.engine.status()[0].watched, "the watcher")
+    desk.shared.deliver(spam("While the app runs"))
+    thunderbird.fetch("shared/Inbox", lambda: desk.shared.count("Junk") == 2, "the app's move")
+    desk.shared.deliver(spam("Corrected in Thunderbird"), flags=["\\Seen"])
+    open_message(thunderbird, "shared/Inbox", "Corrected in Thunderbird")
+    thunderbird.choose("toolbar", "Spam")
+    wait_until_only_in(desk.shared, "Junk", "Corrected in Thunderbird")
+    watcher.kill()
+
     assert [report.problem for report in desk.engine.sync()] == [""]
     assert (
         history(desk, "While the app is closed") == history(desk, "While the app runs") == ["Moved to Junk"]
@@ -256,10 +244,7 @@ def test_without_its_host_it_says_what_to_do_and_leaves_mail_alone(desk, thunder
     launcher = desk.home.folder / "thunderbird" / "host.sh"
     hidden = launcher.rename(launcher.with_suffix(".away"))
     try:
-        children = Path(f"/proc/{thunderbird.process.pid}/task").glob("*/children")
-        for child in [pid for listed in children for pid in listed.read_text().split()]:
-            if b"hamwise_desktop" in Path(f"/proc/{child}/cmdline").read_bytes():
-                os.kill(int(child), signal.SIGKILL)
+        thunderbird.kill_hosts()
         desk.user.deliver(spam("With no host"))
         thunderbird.download(INBOX, "With no host")
         open_message(thunderbird, INBOX, "good lesson 5")

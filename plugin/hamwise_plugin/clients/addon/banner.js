@@ -96,5 +96,5 @@
     if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", resolve);
     else resolve();
   });
-  messenger.runtime.sendMessage({ command: "opened" }).then((view) => parsed.then(() => show(view)));
+  messenger.runtime.sendMessage({ command: "opened" }).then((view) => view && parsed.then(() => show(view)));
 })();
