@@ -64,3 +64,12 @@ def test_junking_every_promotion_still_spares_receipts_until_one_is_junked_too(t
     assert "spam" not in [taught.classify(raw).label for raw in (receipt(), sign_in_code())]
     taught.learn(receipt(1), spam=True)
     assert taught.classify(receipt()).label == "spam"
+
+
+def test_one_slip_does_not_junk_the_near_copies_of_mail_called_good(taught):
+    for number in range(10):
+        taught.learn(receipt(number), spam=False)
+    taught.learn(receipt(10), spam=True)
+    assert taught.classify(receipt(20)).label == "ham"
+    taught.learn(receipt(11), spam=True)
+    assert taught.classify(receipt(20)).label == "spam"

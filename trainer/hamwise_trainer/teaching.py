@@ -14,7 +14,7 @@ from hamwise_trainer.store.packing import pack
 
 Mail = bytes | Message
 
-_CACHED = 800  # examples' features, about 6 MB: more than the model ever has in mind to rehearse
+_CACHED = 800  # examples' features, about 6 MB, kept for rehearsal
 
 
 class Lesson(NamedTuple):

@@ -17,7 +17,13 @@ _VOTES = 6
 def mark(model: PersonalModel, example: int, taught: Taught) -> None:
     start, size = taught.features.sizes[: Group.PAIRS + 1, 0].tolist()
     slots = taught.features.slots[start : start + min(size, _SKETCH)]
-    model.table[NOTES].put(slots, example if taught.spam else -example)
+    note = example if taught.spam else -example
+    if taught.spam:
+        # Where a near-copy was called good, "Spam" may be a slip. It pulls others along the second time.
+        owners = [owner for owner in model.table[NOTES].take(slots).tolist() if owner < 0]
+        if owners and 2 * max(map(owners.count, set(owners))) >= len(slots):
+            note = 0
+    model.table[NOTES].put(slots, note)
     model.changed.put(slots, True)
 
 

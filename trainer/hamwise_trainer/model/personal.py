@@ -34,10 +34,10 @@ _RATE, _RATE_FLOOR = 0.45, 0.0002  # of AdaGrad
 _ALONE = 0.3  # of each step makes a group right by itself, in case the others are missing or disguised
 _SETTLED = 5.3  # past this margin a step is skipped: as accurate, and several times faster
 _SURPRISE = 2.0
-_REHEARSALS = 4
-_MEMORY = 256
-_WEAK = 0.5
-_LEAST_TRUST = (0.3, 0.05)  # in a good label and a spam label: a wrong spam label does more harm
+_RUN = 8
+_MEMORY = 2048  # with 256, teaching all the good mail and then all the spam loses 1 to 2% of good mail
+_WEAK = 0.75  # at 0.5, a first pass of 400 of each class left twice as much spam unsure
+_LEAST_TRUST = (0.1, 0.05)  # in a good label and a spam label: a wrong spam label does more harm
 
 
 class Taught(NamedTuple):
@@ -57,6 +57,7 @@ class PersonalModel:
         self.changed = np.zeros(SLOTS, np.bool_)  # since it was saved
         self.totals = [0.0, 0.0]  # good mail and spam learned, a weak example counting less
         self.memory: list[list[int]] = [[], []]  # the examples of each class that may be rehearsed
+        self.run = 0  # how many spams in a row were just learned or, below zero, good messages
 
     def scores(self, features: Features) -> Doubles:
         (logistic, logistic_scales), (bayes, bayes_scales) = self._evidence(features)
@@ -96,16 +97,29 @@ class PersonalModel:
 
         A label that a mature model flatly disputes may be a slip, and counts less unless `confirmed`.
         """
-        fewer = min(self.totals)
-        margin, trust = self._step(taught, doubt=0 if confirmed else fewer / (fewer + 30))
-        self.count(taught, trust)
+        experience = min(self.totals) + 0.3 * sum(self.totals)
+        margin, trust = self._step(taught, doubt=0 if confirmed else experience / (experience + 30))
+        self.count(taught, 1, trust)
         chance = Random(int(taught.features.slots.sum()))  # seeded by the message, so a rebuild repeats it
-        if margin < _SURPRISE:
-            # Without rehearsal, a run of one class would drag every score its way.
-            pools = [self.memory[not taught.spam], self.memory[taught.spam]] * (_REHEARSALS // 2)
-            for earlier in recall([chance.choice(pool) for pool in pools if pool]):
+        if due := self._to_rehearse(taught.spam, margin, chance):
+            for earlier in recall(due):
                 self._step(earlier, doubt=0)
         return trust > 0.5 and self._keep_in_mind(example, taught.spam, chance)
+
+    def _to_rehearse(self, spam: bool, margin: float, chance: Random) -> list[int]:
+        """Earlier examples that hold the rest in place: after a surprise, and all through a run of one class."""
+        self.run = max(self.run, 0) + 1 if spam else min(self.run, 0) - 1
+        others, run = self.memory[not spam], abs(self.run)
+        due = (
+            [chance.choice(pool) for pool in [others, self.memory[spam]] * 2 if pool]
+            if margin < _SURPRISE
+            else []
+        )
+        # One for one until each of the other class has had its turn, then less often.
+        if others and run % (_RUN if run <= len(others) else _RUN**2) == 0:
+            start = run + round(self.totals[not spam])
+            due += [others[(start + step) % len(others)] for step in range(_RUN)]
+        return due
 
     def _keep_in_mind(self, example: int, spam: bool, chance: Random) -> bool:
         """A sample of everything learned, which never stops taking in recent mail."""
@@ -118,12 +132,12 @@ class PersonalModel:
             return False
         return True
 
-    def count(self, taught: Taught, times: float) -> None:
+    def count(self, taught: Taught, times: int, trust: float = 1) -> None:
         """Add an example to naive Bayes's counts, or with -1 take it out."""
         slots = taught.features.slots[: taught.features.sizes[: Group.FRAGMENTS].sum()].astype(np.intp)
         amount = times * (_WEAK if taught.weak else 1)
         counts = self.table[HAM_COUNT + taught.spam]
-        counts[slots] = np.maximum(counts.take(slots) + amount, 0)
+        counts[slots] = np.maximum(counts.take(slots) + trust * amount, 0)
         self.totals[taught.spam] = max(self.totals[taught.spam] + amount, 0)
         self.changed[slots] = True
 
@@ -145,7 +159,7 @@ class PersonalModel:
         if min(margin, as_pasted) >= _SETTLED:
             return margin, 1.0
 
-        trust = 1 - (1 - _LEAST_TRUST[taught.spam]) * _error(1.2 * doubt * margin / stretch + 3)
+        trust = 1 - (1 - _LEAST_TRUST[taught.spam]) * _error(1.5 * doubt * margin / stretch + 3)
         # Headers alone often settle a message, but the text must also learn to stand without them.
         errors = [(_error(margin) + _error(as_pasted)) / 2] * len(sizes)
         errors[Group.HEADER_WORDS] = errors[Group.HEADER_FRAGMENTS] = _error(margin)

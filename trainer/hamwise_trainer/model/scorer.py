@@ -13,7 +13,7 @@ from hamwise_trainer.reading.message import Message
 
 # Set by `tests.benchmarks.day_one`. The first two are in examples of the rarer class.
 _HALF_TRUSTED = 2
-_HALF_FADED = 150
+_HALF_FADED = 100
 _LOPSIDED = 0.8
 _CLEAR = 2.0  # log-odds: a young model's fainter opinions are mostly noise, and its stronger ones too modest
 
@@ -73,7 +73,7 @@ class Scorer(NamedTuple):
             return 0.0, 1.0, 1.0
         ham, spam = self.personal.totals
         fewer, more = sorted((ham, spam))
-        youth = _HALF_FADED / (_HALF_FADED + fewer)
+        youth = 1 / (1 + (fewer / _HALF_FADED) ** 2)
         trust = fewer / (fewer + _HALF_TRUSTED)
         if (personal > 0) == (
             spam > ham

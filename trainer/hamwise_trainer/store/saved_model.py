@@ -17,9 +17,9 @@ CREATE TABLE model (
     settled INTEGER NOT NULL, -- what that count was when the last rebuild began
     edition INTEGER NOT NULL, -- goes up when the patches are replaced
     patched INTEGER NOT NULL, -- slots written since all the patches were last merged
-    state TEXT NOT NULL       -- JSON: the class totals, and the examples to rehearse
+    state TEXT NOT NULL       -- JSON: the class totals, the examples to rehearse, the current run
 );
-INSERT INTO model VALUES ({VERSION}, 0, 0, 0, 0, '[[0, 0], [[], []]]');
+INSERT INTO model VALUES ({VERSION}, 0, 0, 0, 0, '[[0, 0], [[], []], 0]');
 CREATE TABLE patches (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     checksum INTEGER NOT NULL,
@@ -96,7 +96,7 @@ class SavedModel:
             self._last_patch = added.lastrowid or 0
         self._connection.execute(
             "UPDATE model SET version = ?, edition = ?, patched = ?, state = ?",
-            (VERSION, self._edition, patched, json.dumps([model.totals, model.memory])),
+            (VERSION, self._edition, patched, json.dumps([model.totals, model.memory, model.run])),
         )
         model.changed[slots] = False
 
@@ -107,7 +107,7 @@ class SavedModel:
         model = self._model
         query = "SELECT id, checksum, data FROM patches WHERE id > ? ORDER BY id"
         try:
-            model.totals, model.memory = json.loads(state)
+            model.totals, model.memory, model.run = json.loads(state)
             for patch, checksum, blob in self._connection.execute(query, (self._last_patch,)):
                 data = np.frombuffer(blob, "<u4").reshape(len(model.table) + 1, -1)
                 if data.sum(dtype=np.uint32) != checksum:
