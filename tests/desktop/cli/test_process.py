@@ -53,6 +53,13 @@ def test_ctrl_c_ends_it_and_its_workers(start_hamwise, many):
     assert process.returncode == 130
 
 
+def test_no_worker_outlives_a_killed_command(start_hamwise, many):
+    process = start_hamwise("classify", many)
+    process.stdout.readline()
+    process.kill()
+    process.communicate(timeout=30)  # a worker would hold the pipes open
+
+
 def test_a_full_disk_is_one_sentence():
     with Path("/dev/full").open("w") as full:
         result = subprocess.run([*PROGRAM, "--version"], stdout=full, stderr=subprocess.PIPE, text=True)
