@@ -154,3 +154,17 @@ def test_with_a_full_disk_nothing_is_moved_unrecorded(wired, monkeypatch):
     assert_once_each(house, inbox=new, junk=[])
     house.sync()
     assert_once_each(house, inbox=[], junk=new)
+
+
+@pytest.mark.parametrize(
+    ("profile", "command"), [("dovecot", "UID MOVE"), ("icloud", "UID EXPUNGE"), ("bare", "UID STORE")]
+)
+def test_a_rescue_counts_even_if_hamwise_never_heard_that_its_move_was_made(wired, profile, command):
+    house = wired(profile)
+    house.settle_in()
+    (raw,) = house.deliver(spam())
+    house.proxy.drop_after(command)
+    house.try_sync()
+    house.move(raw, house.user.junk, "INBOX")
+    assert house.sync().moves == house.sync().moves == ()
+    assert (house.where(raw), house.taught(raw)) == (["inbox"], "good")

@@ -1,4 +1,4 @@
-"""Replies that bend the standard stop no filtering."""
+"""Replies that bend the standard, or are wrong for a while, stop no filtering."""
 
 import re
 
@@ -44,3 +44,34 @@ def test_filtering_and_undo_go_on(wired, oddity):
     house.sync()
     assert house.where(raw) == ["inbox"]
     assert any(rewritten)
+
+
+def test_a_passing_refusal_makes_no_message_unreadable(wired):
+    house = wired()
+    house.settle_in()
+    new = house.deliver(*(spam() for _ in range(8)))
+    house.proxy.refuse("UID FETCH .*BODY", "NO System Error (Failure)")
+    assert house.try_sync().problem
+    house.proxy.reset()
+    house.sync()
+    assert [house.where(raw) for raw in new] == [["junk"]] * 8
+
+
+def test_a_run_of_dropped_connections_makes_no_message_unreadable(wired):
+    house = wired()
+    house.settle_in()
+    new = house.deliver(*(spam() for _ in range(8)))
+    house.proxy.drop_before("UID FETCH .*BODY", times=12)
+    assert any(not house.try_sync().problem for _ in range(14))
+    assert [house.where(raw) for raw in new] == [["junk"]] * 8
+
+
+def test_a_listing_that_is_wrongly_empty_loses_no_record(wired):
+    house = wired()
+    (old,) = house.deliver(spam())
+    house.settle_in()
+    house.proxy.rewrite_reply = lambda line: b"* SEARCH\r\n" if line.startswith(b"* SEARCH") else line
+    house.try_sync()
+    house.proxy.rewrite_reply = lambda line: line
+    house.sync()
+    assert (house.where(old), house.record(old).place) == (["inbox"], "inbox")
