@@ -33,8 +33,12 @@ async function quietly(job, ...details) {
   messenger.action.setTitle({ title: problem });
 }
 
-/** `move` is false where the user went Thunderbird's own way, which moves mail as it is set to. */
+/**
+ * Returns the messages that could not be read.
+ * `move` is false where the user went Thunderbird's own way, which moves mail as it is set to.
+ */
 async function correct(messages, spam, move) {
+  const missed = [];
   for (const [accountId, group] of Map.groupBy(messages, (message) => message.folder?.accountId)) {
     if (!accountId) {
       await send(host, "teach", { spam }, group); // opened from a file
@@ -46,12 +50,13 @@ async function correct(messages, spam, move) {
       const places = { [layout.inbox]: "inbox", [layout.junk]: "junk" };
       const known = await send(host, "hold", { account, places }, group);
       await host.ask("correct", { account, rows: [...known.keys()], spam, move });
+      missed.push(...new Set(group).difference(new Set(known.values())));
       if (!move) return;
       for (const message of known.values()) await mark(message, spam);
       await carryOut(layout, known);
-      if (!known.size) throw new Error("Hamwise cannot read this mail, so it was left alone.");
     });
   }
+  return missed;
 }
 
 async function obey(command, tab, list) {
@@ -61,7 +66,9 @@ async function obey(command, tab, list) {
     list ??= await (tab.type === "mail"
       ? messenger.mailTabs.getSelectedMessages(tab.id)
       : messenger.messageDisplay.getDisplayedMessages(tab.id));
-    await correct(await all(list), command === "spam", true);
+    const missed = await correct(await all(list), command === "spam", true);
+    if (missed.length)
+      tell(`Hamwise could not read ${missed.length} of these messages, and left them alone.`);
   }
   const banner = await bannerFor(tab.id, command === "explain");
   await messenger.tabs.sendMessage(tab.id, banner).catch(() => {}); // no message is open there any more

@@ -1,7 +1,7 @@
 // What banner.js is to show in a tab.
 
 import { host } from "./host.js";
-import { addressOf, describe, holdsMail } from "./mail.js";
+import { addressOf, describe, holdsMail, UNFETCHED } from "./mail.js";
 
 export const CORRECTIONS = { spam: "Spam", ham: "Not spam" };
 
@@ -38,6 +38,6 @@ async function explain(message, asked) {
     const commands = banner?.label === "spam" && uses.includes("junk") ? ["ham"] : ["spam", "ham"];
     return banner && { ...banner, buttons: commands.map((command) => [command, CORRECTIONS[command]]) };
   } catch (error) {
-    return { title: "Hamwise", reason: error.message };
+    return !asked && error.message === UNFETCHED ? null : { title: "Hamwise", reason: error.message };
   }
 }

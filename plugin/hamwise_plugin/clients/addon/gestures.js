@@ -5,7 +5,7 @@ import { all, findByKey, keyOf, pause, placeOf } from "./mail.js";
 
 const BURST_MS = 600; // changes this close together have one cause
 const RECENT_MS = 30_000;
-const RETRY_MS = 3000;
+const RETRIES_MS = [1000, 3000, 10_000, 30_000];
 
 class Recent {
   #times = new Map();
@@ -38,7 +38,10 @@ export function expectOwnChange(id, kind) {
   ownChanges.add([`${id} ${kind}`]);
 }
 
-/** Calls `corrected(messages, spam)` for what the user marks as junk or not, or drags into or out of Junk. */
+/**
+ * Calls `corrected(messages, spam)` for what the user marks as junk or not, or drags into or out of Junk.
+ * It returns the messages that it could not read.
+ */
 export function watchGestures(corrected, failed) {
   function note(id, kind, message, spam) {
     if (ownChanges.take(`${id} ${kind}`)) return;
@@ -49,9 +52,7 @@ export function watchGestures(corrected, failed) {
       burst.clear();
       for (const [label, group] of Map.groupBy(changes, (change) => change.spam)) {
         const messages = group.map((change) => change.message);
-        corrected(messages, label)
-          .catch(async () => corrected(await findAgain(messages), label))
-          .catch(failed);
+        insist(messages, (some) => corrected(some, label)).catch(failed);
       }
     }, BURST_MS);
   }
@@ -106,13 +107,19 @@ function isColumnClick([{ id, message, spam }, another]) {
   return !another && (!spam || message.read || justRead.has(id));
 }
 
-/** While an IMAP move is on its way, the message cannot be read and may get a new id. */
-async function findAgain(messages) {
-  await pause(RETRY_MS);
-  const found = [];
-  for (const message of messages) {
-    const candidates = await findByKey(keyOf(message), message.folder.id);
-    found.push(...candidates.filter((one) => keyOf(one) === keyOf(message)));
+/** While an IMAP move is on its way, a message cannot be read and may get a new id. */
+async function insist(messages, teach) {
+  let missed = await teach(messages).catch(() => messages);
+  for (const delay of RETRIES_MS) {
+    if (!missed.length) return;
+    await pause(delay);
+    const found = [];
+    for (const message of missed) {
+      const candidates = await findByKey(keyOf(message), message.folder.id);
+      found.push(candidates.find((one) => keyOf(one) === keyOf(message)) ?? message);
+    }
+    missed = await teach(found).catch(() => found);
   }
-  return found;
+  if (missed.length)
+    throw new Error("Hamwise could not learn from this change. Use its own menu to try again.");
 }

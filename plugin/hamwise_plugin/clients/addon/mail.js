@@ -3,7 +3,8 @@
 import { host } from "./host.js";
 
 const BATCH = 25;
-const UNFETCHED = "Thunderbird could not fetch this mail, so it was left alone. Try again when it is online.";
+export const UNFETCHED =
+  "Thunderbird could not fetch this mail, so it was left alone. Try again when it is online.";
 let limits;
 
 /** Every message of a paged list. */
@@ -62,6 +63,7 @@ export function findByKey(key, folderId) {
 export async function describe(message) {
   limits ??= await host.ask("limits");
   const file = await messenger.messages.getRaw(message.id);
+  if (!file.size) throw new Error(UNFETCHED);
   return {
     raw: (await file.slice(0, limits.bytes).bytes()).toBase64(),
     key: keyOf(message),
