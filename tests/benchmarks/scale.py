@@ -3,6 +3,9 @@
 The account is on a Dovecot on loopback, behind the counting proxy. It holds 10,000 messages at scale 1, made
 by repeating trec07p-25k: eight tenths in Inbox, and a tenth each in Junk and Sent. Five of the newest carry a
 10 MB attachment. New mail comes from the end of the corpus, which is in no folder before. Needs Linux.
+
+"Arrival to Junk" includes the server's share: Dovecot waits 0.5 s before it tells IDLE of new mail, and it
+scans a Maildir's directory whenever that has changed.
 """
 
 import os
@@ -82,8 +85,10 @@ class _Run:
         self.proxy.reset()
         with self._started("watch", self.home) as process:
             self.proxy.wait_for("IDLE", 2, seconds=120)
+            before = _cpu_seconds(process)
             seconds = [self._until_junked(raw) for raw in arrivals]
-            detail = f"median of {len(seconds)}, slowest {max(seconds):.2f} s"
+            used = (_cpu_seconds(process) - before) / len(seconds)
+            detail = f"median of {len(seconds)}, slowest {max(seconds):.2f} s, {used:.2f} s of CPU each"
             yield self._timing("Arrival to Junk", detail, statistics.median(seconds), _peak_mb(process))
             before = _cpu_seconds(process)
             time.sleep(IDLE_SECONDS)
@@ -93,12 +98,13 @@ class _Run:
     def _until_junked(self, raw):
         before = self._junk_status()
         began = time.perf_counter()
-        self.user.imap.append("INBOX", raw)
+        self.user.receive(raw)
         while self._junk_status() == before:
             assert time.perf_counter() - began < 60, "It was never moved"
             time.sleep(0.02)
         seconds = time.perf_counter() - began
-        time.sleep(3)  # for the pass to end
+        self.proxy.reset()
+        self.proxy.wait_for("IDLE", 2)  # the pass has ended, and so has the short first round
         return seconds
 
     def _junk_status(self):

@@ -110,6 +110,13 @@ class MailUser:
         for one in folders:
             self.imap.select_folder(one, readonly=True)  # makes the server index them now
 
+    def receive(self, raw):
+        """Put one message into Inbox as a mail server's delivery agent does. It has arrived on return."""
+        staged = self._path("INBOX") / "tmp" / f"{1_000_000_000 + next(self._numbers)}.received"
+        staged.write_bytes(raw.replace(b"\r\n", b"\n"))
+        os.chown(staged, self.server.owner.pw_uid, self.server.owner.pw_gid)
+        staged.rename(self._path("INBOX") / "new" / staged.name)
+
     def uids(self, folder="INBOX"):
         self.imap.select_folder(folder, readonly=True)
         return self.imap.search("ALL")

@@ -9,8 +9,10 @@ from imapclient import IMAPClient
 _GLANCE_SECONDS = 0.1  # how soon an interruption is noticed
 
 
-def idle(client: IMAPClient, seconds: float, interrupted: Callable[[], bool]) -> None:
+def idle(client: IMAPClient, seconds: float, interrupted: Callable[[], bool]) -> int:
     """Wait until the server speaks, the time is up or `interrupted` says so.
+
+    Returns the number of messages that the server announced, or 0.
 
     IMAPClient's own methods raise on a line that precedes the acknowledgement, and spin on a closed
     connection. Here anything that can be read ends the round, and ending it raises if the link is dead.
@@ -27,3 +29,4 @@ def idle(client: IMAPClient, seconds: float, interrupted: Callable[[], bool]) ->
                 break
         imap.send(b"DONE\r\n")
     imap._get_tagged_response(tag)
+    return max(map(int, imap.untagged_responses.get("EXISTS", ())), default=0)

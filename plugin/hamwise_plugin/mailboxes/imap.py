@@ -167,7 +167,11 @@ class ImapMailbox:
                     time.sleep(0.1)
                 began = time.monotonic()
                 if self._client.has_capability("IDLE") and not interrupted():
-                    idle(self._client, ROUND_SECONDS if rounds else _FIRST_ROUND_SECONDS, interrupted)
+                    count = idle(self._client, ROUND_SECONDS if rounds else _FIRST_ROUND_SECONDS, interrupted)
+                    # Opening a large folder again to check can cost the server half a second. The first
+                    # round is not trusted, so that a server that miscounts cannot make passes spin.
+                    if rounds and count > self._status[b"EXISTS"]:
+                        return
                 hasty = min(hasty + 1, 10) if time.monotonic() - began < _FIRST_ROUND_SECONDS else 0
                 rounds += 1
 
