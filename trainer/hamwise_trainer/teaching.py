@@ -7,7 +7,8 @@ from typing import NamedTuple
 from hamwise_trainer.features.extract import extract_each
 from hamwise_trainer.features.sender import is_essential, sender_of
 from hamwise_trainer.model import copies, senders
-from hamwise_trainer.model.personal import PersonalModel, Taught
+from hamwise_trainer.model.learning import Taught, count, learn
+from hamwise_trainer.model.personal import PersonalModel
 from hamwise_trainer.reading import Message, read_message
 from hamwise_trainer.store.examples import Example, Examples
 from hamwise_trainer.store.packing import pack
@@ -55,7 +56,7 @@ class Teacher:
     def teach(self, model: PersonalModel, example: int, taught: Taught) -> None:
         streak = senders.streak(model, taught.sender)
         confirmed = not taught.weak and (streak > 0 if taught.spam else streak < 0)
-        if model.learn(example, taught, confirmed, self._recall):
+        if learn(model, example, taught, confirmed, self._recall):
             self._remember(example, taught)
         senders.note(model, taught)
         if not taught.weak:
@@ -68,7 +69,7 @@ class Teacher:
     def withdraw(self, model: PersonalModel, example: Example) -> None:
         """Remove an example, and as much of its effect as can be undone without a rebuild."""
         self._examples.remove(example)
-        model.count(_as_taught([example])[0], -1)
+        count(model, _as_taught([example])[0], -1)
         model.memory[example.spam] = [other for other in model.memory[example.spam] if other != example.id]
 
     def _recall(self, ids: Sequence[int]) -> list[Taught]:

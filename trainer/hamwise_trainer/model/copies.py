@@ -8,7 +8,8 @@ import numpy as np
 
 from hamwise_trainer.features.extract import Features, Group
 from hamwise_trainer.features.letters import Codes
-from hamwise_trainer.model.personal import NOTES, PersonalModel, Taught
+from hamwise_trainer.model.learning import Taught
+from hamwise_trainer.model.personal import NOTES, PersonalModel
 
 _SKETCH = 24
 _VOTES = 6

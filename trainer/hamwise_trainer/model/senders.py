@@ -2,7 +2,8 @@
 
 from hamwise_trainer.features.extract import SLOT_BITS, SLOTS
 from hamwise_trainer.features.sender import Sender
-from hamwise_trainer.model.personal import NOTES, PersonalModel, Taught
+from hamwise_trainer.model.learning import Taught
+from hamwise_trainer.model.personal import NOTES, PersonalModel
 
 # Corrections in a row that decide a sender's mail. Two slips in a row happen, so spam takes three.
 SPAM_STREAK, GOOD_STREAK = 3, -2
