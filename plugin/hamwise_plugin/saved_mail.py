@@ -1,5 +1,6 @@
 """Checking and teaching mail from files, in steps that a window can show and stop."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +14,8 @@ from hamwise_trainer.reading import Message, read_message
 from hamwise_trainer.reading.sources import Source, find_messages
 
 _STEP = 400  # messages: about half a second, of which saving the model is a small part
+_TOP_BYTES = 1024
+_GMAIL_LABELS = re.compile(rb"(?:X-GM-THRID:.*\n)?X-Gmail-Labels:(.*(?:\n[ \t].*)*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,12 +72,25 @@ class Teaching:
         return len(sources) == _STEP
 
 
+def lies_in_junk(source: Source, path: Path) -> bool:
+    """In a Junk folder or an mbox of that name below the chosen `path`, or labelled so in a Gmail export."""
+    parts = Path(source.path or path).relative_to(path).parts
+    return any(map(_names_junk, (*parts, *_gmail_labels(source)) if source.span else parts[:-1]))
+
+
 def _sources(paths: Sequence[Path]) -> Iterator[tuple[Source, bool]]:
-    """Each with whether it lies in a Junk folder, or an mbox of that name, below the chosen path."""
-    for path in paths:
-        for source in find_messages(path):
-            parts = Path(source.path or path).relative_to(path).parts
-            yield source, any(map(_names_junk, parts if source.span else parts[:-1]))
+    return ((source, lies_in_junk(source, path)) for path in paths for source in find_messages(path))
+
+
+def _gmail_labels(source: Source) -> list[str]:
+    """Google Takeout puts all folders in one mbox, and names them at the top of each message."""
+    start, end = source.span or (0, 0)
+    try:
+        top = source._replace(span=(start, min(end, start + _TOP_BYTES))).read()
+    except UnreadableMessage:
+        return []  # reading it whole reports why
+    found = _GMAIL_LABELS.match(top)
+    return [label.strip() for label in found[1].decode(errors="replace").split(",")] if found else []
 
 
 @lru_cache(maxsize=256)

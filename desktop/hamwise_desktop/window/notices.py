@@ -118,7 +118,8 @@ class Notices(QFrame):
             case "flagging" if status.held and not session.introducing:
                 text = f"Hamwise is only flagging spam in {address} until you have had a look."
                 start = partial(session.change, lambda engine: engine.hold(address, False))
-                return Notice(key, text, "shield", "good", False, (("Start moving spam", start),))
+                see: Action = ("See what it would move", partial(session.go, "backtest"))
+                return Notice(key, text, "shield", "good", False, (see, ("Start moving spam", start)))
         return None
 
     def _reminder(self) -> Notice:

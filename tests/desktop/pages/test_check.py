@@ -38,7 +38,7 @@ def test_pasted_text_is_explained_taught_and_untaught_by_keyboard(fresh, screen)
 
     fresh.press("N")
     assert screen.result.why.verdict.text() == "Good"
-    assert "Learned as not spam" in fresh.toast
+    assert "Marked as not spam" in fresh.toast
     assert taught(fresh) == (1, 0)
     fresh.click("Undo")
     assert taught(fresh) == (0, 0)
@@ -110,3 +110,12 @@ def test_a_whole_maildir_never_teaches_its_junk_as_good_or_the_rest_as_spam(fres
     drop(fresh, screen, user.root)
     fresh.click("Spam")
     assert taught(fresh) == (3, 2)
+
+
+def test_a_gmail_export_is_split_by_its_spam_label(fresh, screen, tmp_path):
+    labels = [b"Inbox,Opened", b"Archived,Spam reports", b"Spam,Unread", b"Category Promotions,\r\n Spam"]
+    mail = [b"X-GM-THRID: 17\r\nX-Gmail-Labels: " + one + b"\r\n" + good() for one in labels]
+    write_mbox(tmp_path / "All mail.mbox", mail)
+    drop(fresh, screen, tmp_path / "All mail.mbox")
+    fresh.click("Good mail")
+    assert taught(fresh) == (2, 0)

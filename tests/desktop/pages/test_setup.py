@@ -103,13 +103,20 @@ def test_good_mail_that_would_have_moved_is_listed_and_holds_the_account(fresh, 
     assert held(fresh) == [False]
 
 
-def test_the_user_may_keep_it_flagging(fresh, user, add_maildir):
+def test_the_user_may_keep_it_flagging_and_look_after_a_restart(fresh, user, add_maildir, open_window):
     with_history(user)
     user.deliver(spam())
     add_maildir(fresh, user)
     fresh.click("Only flag for now")
     assert held(fresh) == [True]
     assert "only flagging" in fresh.text(fresh.window.notices)
+
+    fresh.close()
+    later = open_window(fresh.session.home)
+    later.click("See what it would move")
+    later.until(lambda: "moved 1 good message." in later.text())
+    later.click("Start moving spam", later.window.screens["backtest"])
+    assert held(later) == [False]
 
 
 def test_too_little_mail_is_said_and_another_account_can_follow(fresh, user, add_maildir, tmp_path):

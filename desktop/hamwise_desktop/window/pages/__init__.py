@@ -4,10 +4,10 @@ from hamwise_desktop.window.screen import Destination, Screen
 from hamwise_desktop.window.session import Session
 
 
-def _add_account(session: Session) -> Screen:
+def _add_account(session: Session, resuming: bool = False) -> Screen:
     from hamwise_desktop.window.pages.setup.screen import SetupScreen
 
-    return SetupScreen(session)
+    return SetupScreen(session, resuming=resuming)
 
 
 def _insights(session: Session) -> Screen:
@@ -30,6 +30,7 @@ def _settings(session: Session) -> Screen:
 
 PAGES: tuple[Destination, ...] = (
     Destination("add_account", "Add an account", "", _add_account),
+    Destination("backtest", "The test on your mail", "", lambda session: _add_account(session, True)),
     Destination("insights", "Insights", "insights", _insights),
     Destination("check", "Check a message", "check-message", _check),
     Destination("settings", "Settings", "settings", _settings),

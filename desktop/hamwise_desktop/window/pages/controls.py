@@ -4,15 +4,25 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QFrame, QHBoxLayout, QLineEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFileDialog,
+    QFrame,
+    QHBoxLayout,
+    QLineEdit,
+    QProgressBar,
+    QScrollArea,
+    QWidget,
+)
 
 from hamwise_desktop.window.theme import color
 from hamwise_desktop.window.widgets import Button, Icon, Label, Note, column, row
 from hamwise_desktop.window.widgets.layout import Item
 
 _WHITE = QColor("white")
+_LAID_OUT_MS = 50  # a scrolling page learns its new height over several turns of the event loop
 
 
 class Field(QWidget):
@@ -80,6 +90,14 @@ class Problem(Note):
         self.set(text, icon="warning", tone="spam")
         self.show()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+        QTimer.singleShot(_LAID_OUT_MS, self, self._come_into_view)
+
+    def _come_into_view(self) -> None:
+        parent = self.parentWidget()
+        while parent and not isinstance(parent, QScrollArea):
+            parent = parent.parentWidget()
+        if isinstance(parent, QScrollArea) and self.isVisible():
+            parent.ensureWidgetVisible(self, 0, 70)
 
 
 class Progress(QProgressBar):

@@ -13,6 +13,7 @@ from hamwise_plugin.reason import percent
 from hamwise_plugin.review.followups import lookalikes
 from hamwise_plugin.review.lists import Row
 from hamwise_plugin.state.values import Correction, Entry
+from hamwise_trainer.verdict import Verdict
 
 # "Select all" and one stray key could otherwise send a whole Inbox to Junk.
 _ASK_ABOVE = 25
@@ -81,6 +82,10 @@ def _summary(correction: Correction, spam: bool) -> str:
     before, after = correction.changes[0].before, correction.changes[0].after
     if before is None or after is None:
         return f"Marked as {_name(spam)}."
+    return marked(spam, before, after)
+
+
+def marked(spam: bool, before: Verdict, after: Verdict) -> str:
     was, now = percent(before.probability), percent(after.probability)
     chance = f"is still {now}" if was == now else f"was {was} and is now {now}"
     return f"Marked as {_name(spam)}. Its chance of spam {chance}."

@@ -7,13 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
+from hamwise_desktop.window.review.correcting import marked
 from hamwise_desktop.window.review.details import DetailsDialog
 from hamwise_desktop.window.session import Session
 from hamwise_desktop.window.taught import TaughtDialog
 from hamwise_desktop.window.why.view import ExplanationView
 from hamwise_desktop.window.widgets import STRETCH, Button, Label, column, row, rule
 from hamwise_plugin.engine import Engine
-from hamwise_plugin.reason import percent
 from hamwise_plugin.saved_mail import is_unknown
 from hamwise_trainer.reading import Message
 from hamwise_trainer.verdict import Explanation
@@ -62,9 +62,7 @@ class ResultView(QFrame):
         def taught(result: tuple[bool, Explanation]) -> None:
             unknown, after = result
             self._update(checked, after)
-            was, now = (percent(one.verdict.probability) for one in (checked.explanation, after))
-            chance = f"is still {now}" if was == now else f"was {was} and is now {now}"
-            text = f"Learned as {'spam' if spam else 'not spam'}. Its chance of spam {chance}."
+            text = marked(spam, checked.explanation.verdict, after.verdict)
             self._session.say(text, *([("Undo", partial(self._forget, checked))] if unknown else []))
 
         self._session.change(teach, taught)

@@ -93,8 +93,8 @@ class CheckScreen(Screen):
 
     def _show_result(self, checked: Checked) -> None:
         self._problem.hide()
-        self.result.show_checked(checked)
         self._stack.setCurrentWidget(self.result)
+        self.result.show_checked(checked)
         self.setFocusProxy(self.result)
         if self.isVisible():
             self.setFocus()

@@ -121,11 +121,11 @@ class _MistakeRow(QFrame):
 
     def _read(self) -> None:
         view = ExplanationView()
-        view.show_message(self._mistake.message, self._mistake.explanation)
         view.hint.hide()
         view.setMinimumHeight(440)
         note = Label("This is how it looked to Hamwise before it had learned from it.", "muted", wrap=True)
         Dialog(self, "Why it would have been moved", note, view, dismiss="Close", width=860).open()
+        view.show_message(self._mistake.message, self._mistake.explanation)  # once shown, to start at its top
 
 
 def _title(result: Backtest) -> str:

@@ -20,8 +20,10 @@ _WIDTH = 660
 
 
 class SetupScreen(Screen):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, resuming: bool = False) -> None:
+        """`resuming` opens on the backtest of an account that is still held, as after a restart."""
         super().__init__(session, "Add an account")
+        self._resuming = resuming
         self.step: Step
         self._address = ""  # of the account being introduced, once it is saved
         self._listed = False  # the session has seen that account in the settings
@@ -33,16 +35,19 @@ class SetupScreen(Screen):
             return
         middle = panel(column(self._trail, self._holder, STRETCH, spacing=22))
         middle.setMaximumWidth(_WIDTH)
-        self.setLayout(column(scrolling(row(middle, margins=(36, 44, 36, 28)))))
+        self._area = scrolling(row(middle, margins=(36, 40, 36, 84)))  # a toast fits under the buttons
+        self.setLayout(column(self._area))
         self._ask_address()
         session.status_changed.connect(self._notice_removal)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.session.demo or event.spontaneous():
             return
-        held = any(one.held and one.account == self._address for one in self.session.statuses)
-        if isinstance(self.step, AddressStep) or (self._seen and not held):
+        held = [one.account for one in self.session.statuses if one.held]
+        if isinstance(self.step, AddressStep) or (self._seen and self._address not in held):
             self._ask_address()
+            if self._resuming and held:
+                self._follow(held[0])
         self._speak_for_held(bool(self._address))
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -73,12 +78,15 @@ class SetupScreen(Screen):
             session.say(f"Signed in to {account.address}.")
             self._finish()
         else:
-            self._address = account.address
-            step = LearningStep(session, account.address)
-            step.tested.connect(self._show_results)
-            self._show(step)
-            self._speak_for_held(True)
+            self._follow(account.address)
         session.refresh()
+
+    def _follow(self, address: str) -> None:
+        self._address = address
+        step = LearningStep(self.session, address)
+        step.tested.connect(self._show_results)
+        self._show(step)
+        self._speak_for_held(True)
 
     def _show_results(self, result: "Backtest") -> None:
         from hamwise_desktop.window.pages.setup.results import ResultsStep  # needs the filter, slow to import
@@ -90,7 +98,7 @@ class SetupScreen(Screen):
         session.refresh()
         if not self.isVisible():
             self._speak_for_held(False)
-            look = ("See how it did", lambda: session.go("add_account"))
+            look = ("See how it did", lambda: session.go("backtest" if self._resuming else "add_account"))
             session.say(f"Hamwise has learned from {self._address}.", look)
 
     def _finish(self) -> None:
@@ -112,6 +120,7 @@ class SetupScreen(Screen):
         self.step = step
         self._holder.addWidget(step)
         self._trail.reach(step.stage)
+        self._area.verticalScrollBar().setValue(0)
         self.setFocusProxy(step)
         step.show()
         if self.isVisible():

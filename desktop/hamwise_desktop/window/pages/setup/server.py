@@ -53,7 +53,8 @@ class ServerFields(QWidget):
         account = self._found
         if self._typed() != self._as_found:
             account = discover(account.address, host, int(port or 0), user, starttls)
-        return replace(account, ca_file=self.ca_file.text)
+        ca_file = self.ca_file.text
+        return replace(account, ca_file=ca_file, certificate="" if ca_file else account.certificate)
 
     def _typed(self) -> tuple[str, str, str, bool]:
         return self.host.text, self.port.text, self.user.text, self.starttls.isChecked()
