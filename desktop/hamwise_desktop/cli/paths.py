@@ -2,7 +2,7 @@
 
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from hamwise_desktop.cli.output import safe, warn
@@ -18,9 +18,11 @@ def add_paths(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help=PATH_HELP)
 
 
-def messages_in(paths: Sequence[str]) -> Iterator[Source]:
+def messages_in(
+    paths: Sequence[str], find: Callable[[str], Iterator[Source]] = find_messages
+) -> Iterator[Source]:
     """Refuses a missing path at once, before any work is done on the others."""
-    return _chained([(path, find_messages(path)) for path in paths])
+    return _chained([(path, find(path)) for path in paths])
 
 
 def _chained(found: list[tuple[str, Iterator[Source]]]) -> Iterator[Source]:

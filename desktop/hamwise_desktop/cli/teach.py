@@ -4,16 +4,18 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
+from pathlib import Path
 
-from hamwise_desktop.cli.output import count
+from hamwise_desktop.cli.output import count, safe, warn
 from hamwise_desktop.cli.paths import add_paths, messages_in, pass_over, total_for_bar
 from hamwise_desktop.cli.progress import progress
 from hamwise_plugin.engine import Engine
 from hamwise_plugin.home import Home
+from hamwise_plugin.saved_mail import lies_in_junk
 from hamwise_trainer.bulk import learn_sources
 from hamwise_trainer.errors import UnreadableMessage
 from hamwise_trainer.reading import read_message
-from hamwise_trainer.reading.sources import Source
+from hamwise_trainer.reading.sources import Source, find_messages
 
 
 def define_learn(parser: ArgumentParser) -> None:
@@ -34,7 +36,8 @@ def define_retrain(parser: ArgumentParser) -> None:
 
 
 def learn(arguments: Namespace) -> None:
-    sources, total = messages_in(arguments.paths), total_for_bar(arguments.paths)
+    sources = messages_in(arguments.paths, find_messages if arguments.spam else _find_outside_junk)
+    total = total_for_bar(arguments.paths)
     outcomes = Counter[bool | None]()
     with Engine(Home.default()) as engine:
         with progress("Learning") as report:
@@ -50,6 +53,22 @@ def learn(arguments: Namespace) -> None:
         f"{outcomes[None]:,} passed over" if outcomes[None] else "",
     ]
     print("; ".join(filter(None, parts)) + ".")
+
+
+def _find_outside_junk(path: str) -> Iterator[Source]:
+    """A whole mailbox holds its Junk folder too, which nobody means to teach as good mail."""
+
+    def outside(sources: Iterator[Source], root: Path) -> Iterator[Source]:
+        junk = 0
+        for source in sources:
+            if lies_in_junk(source, root):
+                junk += 1
+            else:
+                yield source
+        if junk:
+            warn(safe(f"Left out {count(junk, 'message')} that {path} has filed as Junk."))
+
+    return outside(find_messages(path), Path(path))
 
 
 def _taught(

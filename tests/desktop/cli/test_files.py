@@ -86,6 +86,16 @@ def test_learning_sticks_and_forgetting_restores_the_score(hamwise, taught, priz
     assert hamwise("forget", prize).stdout == "Forgot 0 messages; 1 not known.\n"
 
 
+def test_a_mailboxs_junk_is_taught_as_good_only_when_named(hamwise, tmp_path):
+    inbox = mailbox.Maildir(tmp_path / "Mail")
+    inbox.add(good("Agenda"))
+    inbox.add_folder("Junk").add(spam("Prize"))
+    result = hamwise("learn", "--ham", tmp_path / "Mail")
+    assert result.stdout == "Learned 1 message as good mail.\n"
+    assert "Left out 1 message" in result.stderr
+    assert hamwise("learn", "--ham", tmp_path / "Mail/.Junk").stdout == result.stdout
+
+
 def test_explain_adds_up_and_agrees_with_classify(hamwise, taught, prize):
     (why,) = objects(hamwise("explain", "--json", prize))
     assert sum(clue["weight"] for clue in why["clues"]) == pytest.approx(why["score"])
