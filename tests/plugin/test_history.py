@@ -77,7 +77,7 @@ def test_periods_follow_local_days(household, add):
     midnight = datetime(2026, 3, 31).timestamp()
     add(at=midnight, label="ham")
     add("junk", at=midnight - 1)
-    add(at=midnight - 1, first_label="unsure")
+    add("junk", at=midnight - 1, weak_label="spam", disputed=True)
     add(at=datetime(2026, 3, 25).timestamp() - 1, label="ham")
     add(at=midnight + 2 * DAY, label="ham")
     days = history.over_time(household.engine.db, last, 7, 1)

@@ -23,7 +23,7 @@ SCORE_REACH, SCORE_STEP = 9.0, 0.75  # the distribution's bins; scores further o
 
 # What a message is taken to be: the user's word, or where it lies, or else the verdict nobody corrected.
 _KIND = """coalesce(user_label, CASE
-    WHEN coalesce(wanted, last_folder) = 'junk' THEN 'spam'
+    WHEN coalesce(wanted, last_folder) = 'junk' THEN iif(disputed, 'unsure', 'spam')
     WHEN left_alone = 'undone' THEN 'ham'
     WHEN first_label = 'spam' THEN 'spam'
     ELSE coalesce(weak_label, first_label, label) END)"""

@@ -52,7 +52,8 @@ def test_caution_is_previewed_on_history_and_saved_only_when_asked(household, op
     driver.go("settings")
     assert card.levels.chosen == "balanced"
 
-    driver.click("Careful")
+    driver.button("Balanced").setFocus()
+    driver.press("Left")
     driver.click("Use this setting")
     assert household.home.settings().caution == "careful"
     assert "Careful: your setting" in driver.text(card)

@@ -126,9 +126,8 @@ class Segments(QFrame):
         for button in self._buttons.values():
             button.setCheckable(True)
             button.setAutoExclusive(True)
-        self.choose(next(iter(self._buttons)))
-        for button in self._buttons.values():
             button.toggled.connect(self._toggled)
+        self.choose(next(iter(self._buttons)))
 
     @property
     def chosen(self) -> str:
@@ -150,6 +149,10 @@ class Segments(QFrame):
 
     def _toggled(self, checked: bool) -> None:
         if checked:
+            for button in self._buttons.values():  # Tab stops only at the choice, as with radio buttons
+                button.setFocusPolicy(
+                    Qt.FocusPolicy.TabFocus if button.isChecked() else Qt.FocusPolicy.NoFocus
+                )
             self.update()
             self.changed.emit(self.chosen)
 

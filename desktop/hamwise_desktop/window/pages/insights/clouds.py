@@ -45,8 +45,9 @@ class Clouds(QObject):
                 png = self._reader.recv_bytes()
                 self.drawn.emit(self._waiting.pop(0), png)
         except (EOFError, OSError):
+            if self._process and self._process.is_alive():  # asking is what reaps it once it has ended
+                return
             self._poll.stop()
-            multiprocessing.active_children()  # which reaps the one that has ended
             if self._waiting:
                 self.failed.emit()
 
