@@ -1,7 +1,8 @@
 """A `Message` as stored bytes: a zlib-compressed JSON array of its fields, in order."""
 
 import json
-import zlib
+
+from isal import isal_zlib as zlib  # the same format as the standard module's, three times as fast
 
 from hamwise_trainer.errors import DamagedDatabase
 from hamwise_trainer.reading.message import Attachment, Link, Message
