@@ -33,7 +33,7 @@ _OPEN = """
 const page = () => reader().getMessagePaneBrowser().contentDocument;
 const [before, start] = [page(), main.performance.now()];
 const until = async condition => {
-    while (!condition() && main.performance.now() < start + 5000)
+    while (!condition() && main.performance.now() < start + 20000)
         await new Promise(resolve => main.setTimeout(resolve, 2));
     return condition() ? main.performance.now() - start : null;
 };
@@ -60,10 +60,6 @@ def measure(corpora: Path, scale: int) -> Iterator[Timing]:
         ]
         yield _time_host("Add-on: first use", f"{2 * learned:,} messages", home, first_use)
 
-        new = mail[False][learned:] + mail[True][learned:]
-        arrivals = [*_batches("arrive", new, pop=False), {"request": "moves", "account": ACCOUNT}]
-        yield _time_host("Add-on: decide on new mail", f"{len(new):,} messages", home, arrivals)
-
         examples, spam = f"{2 * learned:,} examples", mail[True][learned:]
         explain = [
             {"request": "explain", "account": ACCOUNT, "message": described(raw, ""), "asked": True}
@@ -72,12 +68,13 @@ def measure(corpora: Path, scale: int) -> Iterator[Timing]:
         yield _time_host("Add-on: start the host and explain", examples, home, explain[:1])
         with _running_host(home) as ask:
             seconds = statistics.median(time_call(lambda one=one: ask(one)) for one in explain)
+            flagged = [raw for raw, one in zip(spam, explain, strict=False) if ask(one)["label"] != "ham"]
         yield Timing("Add-on: explain, median", "add-on host", examples, seconds)
 
         usage = time_process([*HAMWISE, "filter"], home=home, stdin=spam[0], runs=5)
         yield Timing("Pipe one message", "command line", examples, usage.seconds, usage.peak_mb)
 
-        times = _open_in_thunderbird(Path(folder), home, spam[:OPENED])
+        times = _open_in_thunderbird(Path(folder), home, flagged[:OPENED])
         size = f"{len(times)} messages, {examples}"
         for feature, values in (
             ("from the click", [banner for _, banner in times]),
@@ -85,6 +82,11 @@ def measure(corpora: Path, scale: int) -> Iterator[Timing]:
         ):
             for name, summary in (("median", statistics.median), ("slowest", max)):
                 yield Timing(f"Add-on: banner {feature}, {name}", "Thunderbird", size, summary(values) / 1000)
+
+        # Last, because it leaves moves in the journal that Thunderbird would search for.
+        new = mail[False][learned:] + mail[True][learned:]
+        arrivals = [*_batches("arrive", new, pop=False), {"request": "moves", "account": ACCOUNT}]
+        yield _time_host("Add-on: decide on new mail", f"{len(new):,} messages", home, arrivals)
 
 
 def _batches(request, messages, **fields):
@@ -112,7 +114,7 @@ def _running_host(home):
 
 
 def _open_in_thunderbird(folder, home, messages):
-    """Times of those that get a banner. The first is left out: it waits for Thunderbird to warm up."""
+    """The first two messages are left out: they wait for Thunderbird to warm up."""
     with patch.dict(os.environ, HOME=str(folder)):
         addon = install(home)
     with loopback_only(), Dovecot() as server:
@@ -126,7 +128,8 @@ def _open_in_thunderbird(folder, home, messages):
             thunderbird.run(_OPEN, row=0)
             wait_for(lambda: thunderbird.run(_OPEN, row=1)[1] or thunderbird.run(_OPEN, row=0)[1], "a banner")
             times = [thunderbird.run(_OPEN, row=row) for row in range(2, len(messages))]
-    return [pair for pair in times if all(pair)]
+    assert all(map(all, times)), f"A banner did not appear: {times}"
+    return times
 
 
 if __name__ == "__main__":

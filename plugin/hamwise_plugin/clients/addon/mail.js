@@ -3,8 +3,11 @@
 import { host } from "./host.js";
 
 const BATCH = 25;
+const FETCH_MS = 120_000;
+const REFETCH_MS = 3000;
 export const UNFETCHED =
   "Thunderbird could not fetch this mail, so it was left alone. Try again when it is online.";
+const lastRead = new Map();
 let limits;
 
 /** Every message of a paged list. */
@@ -59,13 +62,24 @@ export function findByKey(key, folderId) {
   return all(messenger.messages.query({ folderId, headerMessageId }));
 }
 
+/** A message that was just moved over IMAP comes back empty for a while, so the last few are kept. */
+async function beginningOf(message) {
+  const name = `${message.size} ${keyOf(message)}`;
+  const patience = pause(lastRead.has(name) ? REFETCH_MS : FETCH_MS); // a stalled fetch must not stop the rest
+  const file = await Promise.race([messenger.messages.getRaw(message.id).catch(console.warn), patience]);
+  const raw = file?.size ? (await file.slice(0, limits.bytes).bytes()).toBase64() : lastRead.get(name);
+  if (!raw) throw new Error(UNFETCHED);
+  lastRead.delete(name);
+  lastRead.set(name, raw);
+  if (lastRead.size > BATCH) lastRead.delete(lastRead.keys().next().value);
+  return raw;
+}
+
 /** A message for the host. Only its beginning is sent, which is all that the filter reads of any mail. */
 export async function describe(message) {
   limits ??= await host.ask("limits");
-  const file = await messenger.messages.getRaw(message.id);
-  if (!file.size) throw new Error(UNFETCHED);
   return {
-    raw: (await file.slice(0, limits.bytes).bytes()).toBase64(),
+    raw: await beginningOf(message),
     key: keyOf(message),
     folder: message.folder?.id ?? "",
     date: message.date.getTime() / 1000,
