@@ -6,11 +6,11 @@ import signal
 import socket
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QSocketNotifier
+from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon, QWidget
 
 from hamwise_desktop.window.icons import app_icon
@@ -40,7 +40,7 @@ def run(home: Home, background: bool = False) -> int:
             instance.call_the_first()
         return 0
     try:
-        with closing(Session(home, Secrets())) as session:
+        with _quitting_on_signals(app), closing(Session(home, Secrets())) as session:
             session.open()
             window = MainWindow(session)
             instance.called.connect(window.present)
@@ -64,6 +64,7 @@ def run_demo() -> int:
 
     app = application()
     with (
+        _quitting_on_signals(app),
         tempfile.TemporaryDirectory(prefix="hamwise-demo-", ignore_cleanup_errors=True) as folder,
         closing(DemoSession(Path(folder))) as session,
     ):
@@ -105,13 +106,16 @@ def _tell(error: HamwiseError) -> None:
 def _loop(app: QApplication, window: MainWindow) -> int:
     gc.freeze()  # a full collection would otherwise walk all of Qt's classes, and the window would hitch
     window.finished.connect(lambda: app.exit(0))
-    with _on_signals(lambda: app.exit(0)):
-        return app.exec()
+    return app.exec()
 
 
 @contextmanager
-def _on_signals(stop: Callable[[], None]) -> Iterator[None]:
+def _quitting_on_signals(app: QApplication) -> Iterator[None]:
     """Ctrl-C and a logout end the program tidily. Python would not see them while Qt waits."""
+
+    def stop(*_: object) -> None:
+        QTimer.singleShot(0, lambda: app.exit(0))  # by a timer, since the event loop may not have begun
+
     reader, writer = socket.socketpair()
     with reader, writer:
         writer.setblocking(False)
@@ -119,7 +123,7 @@ def _on_signals(stop: Callable[[], None]) -> Iterator[None]:
         notifier.activated.connect(lambda: reader.recv(64))
         earlier = signal.set_wakeup_fd(writer.fileno())
         names = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-        handlers = {name: signal.signal(name, lambda *_: stop()) for name in names}
+        handlers = {name: signal.signal(name, stop) for name in names}
         try:
             yield
         finally:
