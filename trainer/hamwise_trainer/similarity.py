@@ -27,7 +27,7 @@ def lookalikes(message: Message, candidates: Sequence[Message]) -> list[int]:
     return [
         position
         for position, candidate in enumerate(candidates)
-        if is_reply(candidate) == is_reply(message)
+        if not _quotes(candidate, message)
         and not _one_imitates(message, candidate)
         and _alike(outline, _outline(candidate))
     ]
@@ -35,8 +35,14 @@ def lookalikes(message: Message, candidates: Sequence[Message]) -> list[int]:
 
 def _alike(one: _Outline, other: _Outline) -> bool:
     # A shop's promotions and receipts can be mostly the same footer, but they start differently.
-    starts_alike = _overlap(one.subject, other.subject) >= 0.5 or _overlap(one.opening, other.opening) >= 0.7
-    return starts_alike and _overlap(one.pairs, other.pairs) >= 0.5
+    needed = 0.35 if _overlap(one.subject, other.subject) >= 0.5 else 0.7
+    return _overlap(one.opening, other.opening) >= needed and _overlap(one.pairs, other.pairs) >= 0.5
+
+
+def _quotes(one: Message, other: Message) -> bool:
+    """A reply repeats what it answers, and is no copy of it."""
+    answered = one.header("in-reply-to") != other.header("in-reply-to")
+    return answered or is_reply(one) != is_reply(other)
 
 
 def _one_imitates(one: Message, other: Message) -> bool:

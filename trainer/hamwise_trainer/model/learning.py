@@ -26,7 +26,7 @@ _SURPRISE = 2.0
 _RUN = 8
 _MEMORY = 2048  # with 256, teaching all the good mail and then all the spam loses 1 to 2% of good mail
 _WEAK = 0.75  # at 0.5, a first pass of 400 of each class leaves twice as much spam unsure
-_LEAST_TRUST = (0.1, 0.05)  # in a good label and a spam label: a wrong spam label does more harm
+_LEAST_TRUST = (0.05, 0.03)  # in a good label and a spam label: a wrong spam label does more harm
 
 
 class Taught(NamedTuple):
@@ -46,13 +46,13 @@ def learn(model: PersonalModel, example: int, taught: Taught, confirmed: bool, r
     A label that an experienced model flatly disputes may be a slip, and counts less unless `confirmed`.
     """
     experience = min(model.totals) + 0.3 * sum(model.totals)
-    margin, trust = _step(model, taught, doubt=0 if confirmed else experience / (experience + 30))
+    margin, trust = _step(model, taught, doubt=0 if confirmed else experience / (experience + 5))
     count(model, taught, 1, trust)
     chance = Random(int(taught.features.slots.sum()))  # seeded by the message, so that a rebuild repeats it
     if due := _to_rehearse(model, taught.spam, margin, chance):
         for earlier in recall(due):
             _step(model, earlier, doubt=0)
-    return trust > 0.5 and _keep_in_mind(model, example, taught.spam, chance)
+    return trust > 0.8 and _keep_in_mind(model, example, taught.spam, chance)
 
 
 def count(model: PersonalModel, taught: Taught, times: int, trust: float = 1) -> None:
@@ -80,7 +80,7 @@ def _step(model: PersonalModel, taught: Taught, doubt: float) -> tuple[float, fl
     if min(margin, as_pasted) >= _SETTLED:
         return margin, 1.0
 
-    trust = 1 - (1 - _LEAST_TRUST[taught.spam]) * _error(1.5 * doubt * margin / stretch + 3)
+    trust = 1 - (1 - _LEAST_TRUST[taught.spam]) * _error(1.2 * doubt * margin / stretch + 3)
     # Headers alone often settle a message, but the text must also learn to stand without them.
     errors = [(_error(margin) + _error(as_pasted)) / 2] * len(sizes)
     errors[Group.HEADER_WORDS] = errors[Group.HEADER_FRAGMENTS] = _error(margin)

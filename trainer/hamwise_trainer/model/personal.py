@@ -72,7 +72,7 @@ class PersonalModel:
         ]
 
     def _unpadding(self, by_group: Doubles, sizes: Indexes) -> Doubles:
-        """Factors that discount a long, innocent body where subject, headers and links are spam by themselves.
+        """Factors that discount a long, innocent body if subject, headers and links alone say spam.
 
         Anyone can paste in good words (`tests.benchmarks.disguises`).
         """

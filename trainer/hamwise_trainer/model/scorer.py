@@ -68,13 +68,15 @@ class Scorer(NamedTuple):
         )
 
     def _shares(self, personal: float) -> tuple[float, float, float]:
-        """The starter's share and two factors of the personal model's: 0, 1 and 1 once it is mature."""
-        if not self.starter:
-            return 0.0, 1.0, 1.0
+        """The starter's share, which fades, and two factors that make up the personal model's."""
         ham, spam = self.personal.totals
+        # While good mail is scarce, little can be told from it and much of it will look unfamiliar.
+        care = ham / (ham + 50) if personal < 0 else min((ham + 1) / (spam + 1), 1) ** 0.2
+        if not self.starter:
+            return 0.0, care, 1.0
         fewer, more = sorted((ham, spam))
         youth = 1 / (1 + (fewer / _HALF_FADED) ** 2)
-        trust = fewer / (fewer + _HALF_TRUSTED)
+        trust = fewer / (fewer + _HALF_TRUSTED) * care ** (1 - youth)
         if (personal > 0) == (
             spam > ham
         ):  # having seen mostly one class, it takes anything unfamiliar for that
