@@ -8,6 +8,7 @@ from hamwise_plugin.state.values import Trouble
 
 _TABLES = (
     "messages",
+    "forgotten",
     "folders",
     "correspondents",
     "threads",

@@ -125,7 +125,17 @@ class Messages:
 
     def erase(self, fingerprint: str) -> bool:
         """Remove every copy with its text and journal. Was there any?"""
+        self.db.execute(
+            """INSERT OR IGNORE INTO forgotten SELECT account, last_folder, arrived_at, size FROM messages
+            WHERE fingerprint = ?""",
+            (fingerprint,),
+        )
         return self.db.execute("DELETE FROM messages WHERE fingerprint = ?", (fingerprint,)).rowcount > 0
+
+    def take_forgotten(self, account: str, folder: Folder, arrived_at: float, size: int) -> bool:
+        """Was such a message erased while in this folder? Each is answered for once."""
+        query = "DELETE FROM forgotten WHERE (account, folder, arrived_at, size) = (?, ?, ?, ?)"
+        return self.db.execute(query, (account, folder, arrived_at, size)).rowcount > 0
 
     def select(self, condition: str, *values: object) -> list[Record]:
         query = f"SELECT {', '.join(Record._fields)} FROM messages WHERE {condition}"
@@ -153,6 +163,13 @@ class Messages:
         query = "place = ? AND arrived_at <= ? AND +account = ? AND +id <= ? ORDER BY arrived_at DESC LIMIT 1"
         latest = [self.select(query, place, before, account, up_to_id) for place in ("inbox", "junk")]
         return max((found[0].arrived_at for found in latest if found), default=0)
+
+    def usual_arrival(self, account: str, up_to_id: int) -> float | None:
+        """The median date of the last few messages that were there at first or are taken as delivered."""
+        query = """id <= ? AND +account = ? AND +place != 'archive'
+            AND (left_alone IS NULL OR (first_label IS NULL AND moved_by IS NULL)) ORDER BY id DESC LIMIT 9"""
+        dates = sorted(record.arrived_at for record in self.select(query, up_to_id, account))
+        return dates[len(dates) // 2] if dates else None
 
     def content(self, message_id: int) -> Message | None:
         row = self.db.execute("SELECT packed FROM contents WHERE message = ?", (message_id,)).fetchone()

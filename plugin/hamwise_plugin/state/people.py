@@ -25,7 +25,11 @@ class People:
         self.db.executemany(
             "INSERT OR IGNORE INTO correspondents VALUES (?, ?)", [(one, account) for one in addresses]
         )
-        ids = _found(_MESSAGE_ID, message, _THREAD_HEADERS)
+        self.note_thread(account, message)
+
+    def note_thread(self, account: str, message: Message, forgeable: bool = False) -> None:
+        """The user wrote or answered this. What is `forgeable` vouches only for replies to itself."""
+        ids = _found(_MESSAGE_ID, message, ("message-id",) if forgeable else _THREAD_HEADERS)
         self.db.executemany("INSERT OR IGNORE INTO threads VALUES (?, ?)", [(one, account) for one in ids])
 
     def is_correspondent(self, address: str) -> bool:
@@ -33,9 +37,15 @@ class People:
         return self.db.execute(query, (address.lower(),)).fetchone() is not None
 
     def continues_thread(self, message: Message) -> bool:
-        ids = _found(_MESSAGE_ID, message, ("in-reply-to", "references"))
+        ids = replies_to(message)
         query = "SELECT 1 FROM threads WHERE message_id IN (SELECT value FROM json_each(?))"
         return bool(ids) and self.db.execute(query, (json.dumps(ids),)).fetchone() is not None
+
+
+def replies_to(message: Message) -> list[str]:
+    """The Message-IDs of the messages before this one in its thread."""
+    own = _found(_MESSAGE_ID, message, ("message-id",))[:1]
+    return [one for one in _found(_MESSAGE_ID, message, ("in-reply-to", "references")) if one not in own]
 
 
 def _found(pattern: re.Pattern[str], message: Message, headers: tuple[str, ...]) -> list[str]:

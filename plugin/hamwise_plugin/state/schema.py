@@ -83,6 +83,15 @@ CREATE INDEX messages_filtered ON messages (account, last_folder) WHERE moved_by
 CREATE INDEX messages_unlabelled ON messages (account, place, placed_at)
     WHERE weak_label IS NULL AND user_label IS NULL;
 
+-- All that is left of forgotten mail: enough to notice that the user moves it, and not move it back.
+CREATE TABLE forgotten (
+    account TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    arrived_at REAL NOT NULL,
+    size INTEGER NOT NULL,
+    PRIMARY KEY (account, folder, arrived_at, size)
+) WITHOUT ROWID;
+
 -- The capped text of recent messages, so that explaining needs no network.
 CREATE TABLE contents (
     message INTEGER PRIMARY KEY REFERENCES messages ON DELETE CASCADE,

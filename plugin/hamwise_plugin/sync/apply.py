@@ -27,7 +27,7 @@ def apply(visit: Visit) -> bool:
 
 
 def _still_untouched(visit: Visit, source: Folder, records: Sequence[Record]) -> list[Record]:
-    """Take back automatic moves of mail that the user has opened since Hamwise read it."""
+    """Take back automatic moves of mail that the user has opened or marked since Hamwise read it."""
     state = visit.engine.state
     automatic = {
         record.uid: record for record in records if record.uid and state.journal.is_automatic(record.id)
@@ -36,9 +36,11 @@ def _still_untouched(visit: Visit, source: Folder, records: Sequence[Record]) ->
     taken_back = set()
     with state.transaction():
         for uid, record in automatic.items():
-            if (uid not in stamps or stamps[uid].touched) and state.journal.is_automatic(record.id):
+            touched = uid not in stamps or stamps[uid].touched
+            marked = not touched and source == "inbox" and stamps[uid].marked_good
+            if (touched or marked) and state.journal.is_automatic(record.id):
                 state.journal.withdraw(record.id)
-                state.messages.update(record.id, undecided=False, left_alone="touched")
+                state.messages.update(record.id, undecided=False, left_alone="good" if marked else "touched")
                 taken_back.add(record.id)
     return [record for record in records if record.id not in taken_back]
 

@@ -50,7 +50,9 @@ def notice_move(engine: "Engine", record: Record, folder: Folder, touched: bool)
         return False
     state.journal.drop(record.id)
     record = record._replace(wanted=None, sending=None)
-    came_at = record.placed_at if record.left_alone in ("good", "undone") else record.arrived_at
+    came_at = record.placed_at
+    if record.left_alone not in ("good", "undone"):
+        came_at = min(came_at, record.arrived_at)  # the server's clock may be ahead
     by_a_filter = folder == "junk" and not touched and record.left_alone != "old" and now - came_at < MOMENTS
     label: Label = "spam" if folder == "junk" else "ham"
     if by_a_filter:

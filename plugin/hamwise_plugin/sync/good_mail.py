@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from email.utils import parseaddr
 
+from hamwise_plugin.mailboxes.mailbox import ANSWERED
 from hamwise_plugin.state.accounts import Bookmark
 from hamwise_plugin.state.messages import DAY, Record
-from hamwise_plugin.state.people import SENT_HEADERS
+from hamwise_plugin.state.people import SENT_HEADERS, replies_to
 from hamwise_plugin.sync.arrivals import FETCH_BATCH, read_arrivals, try_reading
+from hamwise_plugin.sync.scoring import contents
 from hamwise_plugin.sync.visit import Visit, batches
 
 ARCHIVE_SAMPLE = 500
 KEPT_SECONDS = 3 * DAY  # a weekend away is not enough
 _SENT_BATCH = 1_000
-_RECENTLY_ARCHIVED = 1_000
+_RECENT = 1_000
 _UNLABELLED = "account = ? AND place = 'inbox' AND weak_label IS NULL AND user_label IS NULL"
 
 
@@ -35,6 +37,28 @@ def read_sent(visit: Visit) -> None:
                 visit.account, "sent", Bookmark(name, listing.validity, 1, uids[-1] + 1)
             )
         visit.meter.advance(len(uids))
+
+
+def note_threads(visit: Visit) -> None:
+    """Sent may be missing or unused. Before a reply is judged, look in Inbox for the user's part in it."""
+    engine, state, inbox = visit.engine, visit.engine.state, visit.folders["inbox"]
+    new = state.messages.select("account = ? AND undecided AND first_label IS NULL", visit.account)
+    messages = (message for some in batches(new, FETCH_BATCH) for _, message in contents(engine, some))
+    if not any(replies_to(one) and not state.people.continues_thread(one) for one in messages):
+        return
+    known = state.messages.uids(visit.account, "inbox")
+    valued = visit.mailbox.listing(inbox, min(known, default=1), "valued").uids
+    stamps = visit.mailbox.stamps(inbox, [uid for uid in valued if uid in known][-_RECENT:])
+    answered = state.messages.with_ids(known[uid] for uid, one in stamps.items() if ANSWERED in one.flags)
+    own = state.messages.select(
+        "account = ? AND place = 'inbox' AND sender = lower(account) ORDER BY id DESC LIMIT ?",
+        visit.account,
+        _RECENT,
+    )
+    with state.transaction():
+        for records, forgeable in ((answered, False), (own, True)):
+            for _, message in contents(engine, records):
+                state.people.note_thread(visit.account, message, forgeable)
 
 
 def sample_archive(visit: Visit) -> None:
@@ -71,7 +95,7 @@ def note_archived(visit: Visit, left: Sequence[Record]) -> None:
     name = visit.folders.get("archive")
     unlabelled = [one for one in left if one.heading == "inbox" and not (one.weak_label or one.user_label)]
     if name and unlabelled:
-        uids = visit.mailbox.listing(name).uids[-_RECENTLY_ARCHIVED:]
+        uids = visit.mailbox.listing(name).uids[-_RECENT:]
         archived = {(stamp.arrived_at, stamp.size) for stamp in visit.mailbox.stamps(name, uids).values()}
         _call_good(
             visit, [one for one in unlabelled if (one.arrived_at, one.size) in archived], place="archive"

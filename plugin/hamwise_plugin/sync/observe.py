@@ -16,12 +16,12 @@ from hamwise_plugin.state.values import OPPOSITE, Folder, LeftAlone
 from hamwise_plugin.sync.arrivals import FETCH_BATCH, Arrival, read_arrivals, withheld
 from hamwise_plugin.sync.corrections import notice_move
 from hamwise_plugin.sync.origins import Origins
+from hamwise_plugin.sync.twins import Twins, alike
 from hamwise_plugin.sync.visit import Visit, batches
 from hamwise_trainer.verdict import Label
 
 SAMPLE = 1_000  # the newest messages of a folder that are read at first sight
 _RESAMPLE = 5_000  # and at most, after it is renumbered
-_COPY_THEN_DELETE_SECONDS = 600  # how long another program may take over the two halves of a move
 _SUSPECT_STRIKES = 2
 
 
@@ -42,6 +42,7 @@ class Observer:
         self._missing: set[int] = set()  # ids of records that are not where they were, or not found there yet
         self._views: dict[Folder, _View] = {}
         self._origins = Origins(self._state, visit.account, self._standing)
+        self._twins = Twins(self._state, visit.account, self._standing.paired_to)
         self.blind = False  # Junk could not be read, so no move could be checked
 
     def look(self) -> int:
@@ -150,7 +151,7 @@ class Observer:
             if fingerprint not in copies:
                 copies[fingerprint] = self._messages.copies(self._account, fingerprint)
             claims = [
-                (rank, not _alike(record, arrival.stamp), record.id, record)
+                (rank, not alike(record, arrival.stamp), record.id, record)
                 for record in copies[fingerprint]
                 if record.id not in taken and (rank := self._claim(record, folder, arrival.stamp))
             ]
@@ -167,7 +168,7 @@ class Observer:
             return 2
         if record.sending == folder and self._visit.mailbox.moves_by_copy and record.size == stamp.size:
             return 3
-        return 4 if record.place in ("gone", "archive") and _alike(record, stamp) else 0
+        return 4 if record.place in ("gone", "archive") and alike(record, stamp) else 0
 
     def _tidy(self, view: _View, found: dict[int, Record]) -> None:
         """Finish moves that stopped after the copy, and give back labels that Junk took away."""
@@ -191,10 +192,8 @@ class Observer:
             if not arrival.problem:
                 self._messages.keep_content(record.id, arrival.message)
         else:
-            view.dates_kept = view.dates_kept is not False and _alike(record, arrival.stamp)
-            if (
-                record.undecided and arrival.uid >= view.bookmark.first_new
-            ):  # it went out and was brought back
+            view.dates_kept = view.dates_kept is not False and alike(record, arrival.stamp)
+            if record.undecided and arrival.uid >= view.bookmark.first_new:  # it left and was brought back
                 self._messages.update(record.id, left_alone=record.left_alone or "moved_in")
         stamp = arrival.stamp
         self._messages.update(record.id, uid=arrival.uid, arrived_at=stamp.arrived_at, size=stamp.size)
@@ -208,10 +207,10 @@ class Observer:
             and view.dates_kept
             and stamp.arrived_at >= int(self._standing.checked_at or 0)
         )
-        twins = self._opposites(arrival.message.fingerprint, view.folder)
+        twins = self._twins.opposite(arrival.message.fingerprint, view.folder)
         origin = self._origins.of(view.folder, stamp) if new else "delivered"
         if twins:  # if one of them was moved here, it is traced once both folders have been read
-            copied = any(_alike(twin, stamp) and twin.id <= self._standing.paired_to for twin in twins)
+            copied = any(self._twins.is_copy(arrival, twin, self._visit.prompt) for twin in twins)
             origin = "doubtful" if copied or origin != "delivered" else origin
         why: LeftAlone | None = None
         if stamp.touched:
@@ -242,37 +241,17 @@ class Observer:
             self._moved(message_id, view.folder, touched=True)
             self._messages.update(message_id, uid=arrival.uid)
 
-    def _opposites(self, fingerprint: str, folder: Folder) -> list[Record]:
-        condition = "fingerprint = ? AND +account = ? AND +place = ? ORDER BY id"
-        return self._messages.select(condition, fingerprint, self._account, OPPOSITE[folder])
-
     def _trace(self, record: Record) -> bool:
         """Look for a missing message among those just added to the other folder. Was it found?"""
         was_in = record.sending or record.last_folder
         if record.sending:  # it left as asked, and has left again
             self._journal.settle(record.id, record.sending)
-        since = self._state.clock() - _COPY_THEN_DELETE_SECONDS
-        candidates = [
-            twin
-            for twin in self._opposites(record.fingerprint, was_in)
-            if twin.id > record.id
-            and twin.uid is not None
-            and not self._journal.entries("j.message = ?", twin.id, limit=1)
-            and (
-                twin.id > self._standing.paired_to
-                or (
-                    twin.placed_at > since
-                    and (twin.arrived_at, twin.size) == (record.arrived_at, record.size)
-                )
-            )
-        ]
-        if not candidates:
+        if not (twin := self._twins.successor(record, was_in)):
             self._journal.drop(record.id)
             self._messages.update(
                 record.id, place="gone", uid=None, undecided=False, placed_at=self._state.clock()
             )
             return False
-        twin = min(candidates, key=lambda twin: twin.arrived_at != record.arrived_at)
         if message := self._messages.content(twin.id):  # its own may have been pruned
             self._messages.keep_content(record.id, message)
         self._messages.delete(twin.id)
@@ -292,7 +271,3 @@ class Observer:
                 self._journal.settle(record.id, record.last_folder)
             if self._journal.is_automatic(record.id):
                 self._journal.withdraw(record.id)
-
-
-def _alike(record: Record, stamp: Stamp) -> bool:
-    return (record.arrived_at, record.size) == (stamp.arrived_at, stamp.size)

@@ -35,6 +35,8 @@ class Origins:
         now, latest = self.state.clock(), self._latest.get(folder, 0)
         if stamp.arrived_at <= now + _DELIVERY_SECONDS:
             self._latest[folder] = max(latest, stamp.arrived_at)
+        if self.state.messages.take_forgotten(self.account, OPPOSITE[folder], stamp.arrived_at, stamp.size):
+            return "crossed"
         if 0 < stamp.arrived_at < self._long_ago:
             # No filter junks mail days after it came. Into Inbox, it may have come from any folder.
             return "crossed" if folder == "junk" else "doubtful"
@@ -44,13 +46,15 @@ class Origins:
         if overtaken or (folder == "junk" and stamp.touched):
             self.unmet[OPPOSITE[folder]] -= 1
             return "crossed"
-        waited = now - stamp.arrived_at > _DELIVERY_SECONDS
-        return "doubtful" if waited and self.arrived[folder] <= unmet else "delivered"
+        # Some servers skip UIDs by themselves, so fresh mail is doubted only if the numbers match exactly.
+        waited, arrived = now - stamp.arrived_at > _DELIVERY_SECONDS, self.arrived[folder]
+        return "doubtful" if arrived == unmet or (waited and arrived < unmet) else "delivered"
 
     @cached_property
     def _long_ago(self) -> float:
         """A day before the newest mail known at the last pass."""
         checked_at = self.standing.checked_at or 0
         newest = self.state.messages.latest_arrival(self.account, checked_at, self.standing.paired_to)
-        # Imported mail bears its old dates. Where no date is recent, dates say nothing of moves.
-        return newest - DAY if newest > checked_at - 30 * DAY else 0
+        usual = self.state.messages.usual_arrival(self.account, self.standing.paired_to) or newest
+        # Imported mail bears its old dates. Where dates are not recent, they say nothing of moves.
+        return newest - DAY if newest > checked_at - 30 * DAY and usual > checked_at - 365 * DAY else 0

@@ -31,12 +31,13 @@ def run_pass(
     report: Report,
     progress: Progress | None = None,
     dry_run: bool = False,
+    prompt: bool = False,
 ) -> None:
     """The caller holds the account's pass lock. `report` is filled in as far as the pass gets."""
     state, account = engine.state, report.account
     standing = state.accounts.standing(account)
     report.first_pass, report.braked = not standing.ready, bool(standing.braked)
-    visit = Visit(engine, account, mailbox, mailbox.folders(), report, Meter(progress), dry_run)
+    visit = Visit(engine, account, mailbox, mailbox.folders(), report, Meter(progress), dry_run, prompt)
     began = state.clock()
     _optional(visit, good_mail.read_sent)
     for _ in range(_ROUNDS):
@@ -78,6 +79,7 @@ def _round(visit: Visit) -> bool:
         teach_due(engine, visit.account, report, visit.meter)
     if report.first_pass or observer.blind:
         return False
+    _optional(visit, good_mail.note_threads)
     decide(engine, visit.account, report=report)
     if not visit.dry_run:
         return apply(visit) and not report.trouble

@@ -37,6 +37,7 @@ class Visit:
     report: Report
     meter: Meter = field(default_factory=Meter)
     dry_run: bool = False
+    prompt: bool = False  # a watcher's, which follows a change within moments
 
     def note(self, problem: Exception) -> None:
         """Report a failure that the rest of the pass can do without."""

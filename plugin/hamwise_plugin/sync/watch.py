@@ -117,7 +117,7 @@ class Watcher:
                     orders = self._orders(engine)
                     if orders.settings.account(self._address) != account:
                         return
-                    run_pass(engine, mailbox, self._report, self._progress)
+                    run_pass(engine, mailbox, self._report, self._progress, prompt=True)
                 report, self._report = self._report, Report(self._address)
                 self._on_change(report)
                 if not report.first_pass:

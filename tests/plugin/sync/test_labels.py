@@ -84,9 +84,9 @@ def test_junking_mail_from_beyond_the_sample_is_a_correction(house):
 
 @pytest.mark.parametrize(("flags", "taught"), [([], "weak spam"), (["\\Seen"], "spam")])
 def test_unread_mail_junked_at_once_was_probably_another_filters(new_household, flags, taught):
-    house = new_household()
+    house = new_household(paused=True)
     house.sync()
-    raw = arrive(house, good(), flags=flags)
+    raw = arrive(house, spam(), flags=flags)
     house.move(raw, "INBOX", "Junk")
     house.sync()
     assert house.taught(raw) == taught
