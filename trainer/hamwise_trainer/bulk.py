@@ -23,11 +23,11 @@ def classify_sources(
     spam_filter: SpamFilter, sources: Iterable[Source]
 ) -> Iterator[tuple[Source, Verdict | UnreadableMessage, str]]:
     """Each source in order, with its verdict and its From header."""
-    for source, result in _read_and(partial(_opinions, spam_filter.scorer()), sources):
-        if isinstance(result, UnreadableMessage):
-            yield source, result, ""
-        else:
-            yield source, spam_filter.decide(result[0], partial(_read, source)), result[1]
+    for batch in batches(_read_and(partial(_opinions, spam_filter.scorer()), sources), _TASK):
+        cases = [(result[0], partial(_read, source)) for source, result in batch if isinstance(result, tuple)]
+        verdicts = iter(spam_filter.decide(cases))
+        for source, result in batch:
+            yield (source, next(verdicts), result[1]) if isinstance(result, tuple) else (source, result, "")
 
 
 def learn_sources(

@@ -1,7 +1,7 @@
 """The user's word, above the models': on a message, on its near-copies, and on a sender."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from hamwise_trainer.model.scorer import Opinion
 from hamwise_trainer.model.senders import GOOD_STREAK, SPAM_STREAK
@@ -15,19 +15,27 @@ from hamwise_trainer.verdict import Clue, Thresholds
 _SEEN, _UNSEEN = 4.0, 0.25
 _LABELS = ("not spam", "spam")
 
+# The models' opinion, and a way to read the message, which is used only for a likely near-copy.
+Case = tuple[Opinion, Callable[[], Message]]
 
-def correction(
-    opinion: Opinion, read: Callable[[], Message], examples: Examples, thresholds: Thresholds
+
+def corrections(cases: Sequence[Case], examples: Examples, thresholds: Thresholds) -> list[Clue | None]:
+    """What must be added to each of the models' scores, if anything."""
+    pinned = examples.pinned([opinion.fingerprint for opinion, _ in cases])
+    return [_correction(case, pinned, examples, thresholds) for case in cases]
+
+
+def _correction(
+    case: Case, pinned: dict[str, bool], examples: Examples, thresholds: Thresholds
 ) -> Clue | None:
-    """What must be added to the models' score, if anything. `read` is called only for a likely near-copy."""
+    opinion, read = case
 
     def shortfall(spam: bool, margin: float = _UNSEEN) -> float:
         if spam:
             return max(_log_odds(thresholds.spam) + margin - opinion.score, 0.0)
         return min(_log_odds(thresholds.ham) - margin - opinion.score, 0.0)
 
-    spam, weak = examples.label(opinion.fingerprint) or (False, True)
-    if not weak:
+    if (spam := pinned.get(opinion.fingerprint)) is not None:
         return Clue(f"You marked this message as {_LABELS[spam]}", shortfall(spam, _SEEN), (), "correction")
 
     name, weight = "", 0.0

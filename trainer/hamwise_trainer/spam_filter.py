@@ -8,13 +8,12 @@ from itertools import islice
 from typing import Self
 
 from hamwise_trainer import words
-from hamwise_trainer.corrections import correction
+from hamwise_trainer.corrections import Case, corrections
 from hamwise_trainer.database import MEMORY, connect, plain_errors, scrub, transaction
 from hamwise_trainer.model.clues import clues
 from hamwise_trainer.model.personal import PersonalModel
-from hamwise_trainer.model.scorer import Opinion, Scorer
+from hamwise_trainer.model.scorer import Scorer
 from hamwise_trainer.model.starter import Starter, shipped_starter
-from hamwise_trainer.reading.message import Message
 from hamwise_trainer.store import examples, saved_model
 from hamwise_trainer.store.examples import Counts, Example, Examples
 from hamwise_trainer.store.saved_model import SavedModel
@@ -52,6 +51,12 @@ class SpamFilter:
     def close(self) -> None:
         self._connection.close()
 
+    def rest(self) -> None:
+        """Free the model's memory until it is next needed. Loading it again takes about 30 ms."""
+        if self._path != MEMORY:
+            self._saved.discard()
+            self._teacher = Teacher(self._examples)
+
     def __enter__(self) -> Self:
         return self
 
@@ -66,17 +71,14 @@ class SpamFilter:
     def classify_many(self, mails: Iterable[Mail]) -> list[Verdict]:
         messages = [as_message(mail) for mail in mails]
         opinions = self.scorer().opinions(messages)
-        return [
-            self.decide(opinion, partial(as_message, m))
-            for opinion, m in zip(opinions, messages, strict=True)
-        ]
+        return self.decide(list(zip(opinions, [partial(as_message, m) for m in messages], strict=True)))
 
     def explain(self, mail: Mail) -> Explanation:
         message, scorer = as_message(mail), self.scorer()
         (opinion,) = scorer.opinions([message])
         found = clues(message, scorer)
         with plain_errors(self._path):
-            pull = correction(opinion, lambda: message, self._examples, self.thresholds)
+            (pull,) = corrections([(opinion, lambda: message)], self._examples, self.thresholds)
         found = sorted([*found, pull] if pull else found, key=lambda clue: -abs(clue.weight))
         return Explanation(
             self.thresholds.verdict(opinion.score + (pull.weight if pull else 0)), message.text, tuple(found)
@@ -91,11 +93,14 @@ class SpamFilter:
         with plain_errors(self._path):
             return Scorer(self._saved.load(), self._starter)
 
-    def decide(self, opinion: Opinion, read: Callable[[], Message]) -> Verdict:
+    def decide(self, cases: Sequence[Case]) -> list[Verdict]:
         """The second half: the user's corrections, then the thresholds."""
         with plain_errors(self._path):
-            pull = correction(opinion, read, self._examples, self.thresholds)
-        return self.thresholds.verdict(opinion.score + (pull.weight if pull else 0))
+            pulls = corrections(cases, self._examples, self.thresholds)
+        return [
+            self.thresholds.verdict(opinion.score + (pull.weight if pull else 0))
+            for (opinion, _), pull in zip(cases, pulls, strict=True)
+        ]
 
     # Learning
 

@@ -1,5 +1,6 @@
 """Spreads batches of work over the processor's cores, in order and in bounded memory."""
 
+import gc
 import os
 import signal
 import sys
@@ -59,6 +60,9 @@ def _in_pool(
 def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    gc.freeze()
+    gc.set_threshold(50_000)  # reading mail makes many objects and next to no cycles
+    bytes(30 << 20)  # once it has freed a block this large, glibc reuses memory that it would have unmapped
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, once
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -66,6 +66,12 @@ class Examples:
         ).fetchone()
         return row and (bool(row[0]), bool(row[1]))
 
+    def pinned(self, fingerprints: Sequence[str]) -> dict[str, bool]:
+        """Those of the messages that the user marked, and whether as spam."""
+        query = """SELECT fingerprint, spam FROM json_each(?) CROSS JOIN examples ON fingerprint = value
+            WHERE NOT weak"""
+        return {found: bool(spam) for found, spam in self._execute(query, (json.dumps(fingerprints),))}
+
     def find(self, fingerprint: str) -> Example | None:
         return next(iter(self._select("fingerprint = ?", fingerprint)), None)
 

@@ -70,8 +70,8 @@ class SavedModel:
         return self._model
 
     def discard(self) -> None:
-        """After a failed write: what is in memory is ahead of the disk."""
-        self._data_version, self._edition = None, -1
+        """Let go of what is in memory, which after a failed write is ahead of the disk."""
+        self._model, self._data_version, self._edition = PersonalModel(), None, -1
 
     def save(self) -> None:
         slots = np.flatnonzero(self._model.changed)
