@@ -214,7 +214,7 @@ def test_thunderbirds_junk_button_teaches_but_its_filter_does_not(desk, thunderb
     thunderbird.run(
         "pane.gDBView.doCommandWithFolder(Ci.nsMsgViewCommandType.moveMessages, folder(to))", to=INBOX
     )
-    wait_for(lambda: lesson(desk, guessed) == (False, False), "the lesson of a drag")
+    thunderbird.fetch(INBOX, lambda: lesson(desk, guessed) == (False, False), "the lesson of a drag")
 
 
 def test_an_account_that_the_app_has_too_is_handled_once(desk, thunderbird, start_hamwise, monkeypatch):
