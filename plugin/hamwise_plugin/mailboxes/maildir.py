@@ -23,21 +23,18 @@ from hamwise_plugin.mailboxes.mailbox import (
     Listing,
     NotMoved,
     Only,
-    Refused,
     Role,
     Stamp,
 )
+from hamwise_plugin.mailboxes.maildir_scan import PARTS, base, changed_at, letters, scan
 from hamwise_plugin.state.maildir_uids import MaildirUids
 from hamwise_trainer.errors import HamwiseError
 
 _INBOX = "INBOX"
-_PARTS = ("new", "cur")  # in the order in which a file passes through them, so that a scan misses none
 _FLAGS = {"S": SEEN, "F": FLAGGED, "R": ANSWERED, "T": DELETED}
 _WANTED: dict[Only, str] = {"all": "", "read": "S", "valued": "FR"}
-_INFO = re.compile(r"[:;!]2,")  # a colon, except where file names cannot have one
 _MBSYNC_UID = re.compile(r",U=\d+")
 _POLL_SECONDS = 0.2
-_CLOCK_TICK = 2_000_000_000  # nanoseconds, on the coarsest file systems
 
 
 class MaildirMailbox:
@@ -46,9 +43,6 @@ class MaildirMailbox:
     def __init__(self, root: Path, uids: MaildirUids, junk_folder: str = "") -> None:
         self._root, self._uids, self._junk_folder = root, uids, junk_folder
         self._paths: dict[str, Path] = {}
-        self._files: dict[str, dict[int, str]] = {}  # by folder and UID, as "cur/name"
-        self._next_uid: dict[str, int] = {}
-        self._scanned_at: dict[str, int] = {}
         self._listed: dict[str, list[int]] = {}  # when its directories had last changed
 
     def folders(self) -> dict[Role, str]:
@@ -70,28 +64,23 @@ class MaildirMailbox:
             path = self._root / name
         with explaining(f"create {path}"):
             path.mkdir(0o700, parents=True, exist_ok=True)
-            for part in ("tmp", *_PARTS):
+            for part in ("tmp", *PARTS):
                 (path / part).mkdir(0o700, exist_ok=True)
         self._paths[self._name(path)] = path
         return self._name(path)
 
     def listing(self, folder: str, start: int = 1, only: Only = "all") -> Listing:
-        changed = self._changed_at(folder)
-        # A folder's clock is coarse, so its standing still proves nothing just after a change.
-        settled = only != "all" or self._scanned_at.get(folder, 0) > max(changed, default=0) + _CLOCK_TICK
-        if changed != self._listed.get(folder) or not settled:
-            self._scan(folder)
         if only == "all":
-            self._listed[folder] = changed
+            self._listed[folder] = self._changed_at(folder)
+        next_uid = scan(self._uids, folder, self._paths[folder])
         uids = [
             uid
-            for uid, file in self._files[folder].items()
-            if uid >= start
-            and "T" not in (letters := _letters(file))
-            and (only == "all" or any(letter in letters for letter in _WANTED[only]))
+            for file, uid in self._uids.files(folder, start).items()
+            if "T" not in (flags := letters(file))
+            and (only == "all" or any(letter in flags for letter in _WANTED[only]))
         ]
         # Another Maildir at the same account's address must not inherit this one's numbers.
-        return Listing(zlib.crc32(os.fsencode(self._paths[folder])), self._next_uid[folder], sorted(uids))
+        return Listing(zlib.crc32(os.fsencode(self._paths[folder])), next_uid, uids)
 
     def stamps(self, folder: str, uids: Sequence[int]) -> dict[int, Stamp]:
         return {uid: stamp for uid, _, stamp in self._find(folder, uids)}
@@ -106,19 +95,19 @@ class MaildirMailbox:
         return [_start_of(path) or b"" for _, path, _ in self._find(folder, uids)]
 
     def move(self, folder: str, uids: Sequence[int], target: str) -> None:
+        taken = {base(file) for file in self._uids.files(target)}
         for uid, path, _ in self._find(folder, uids):
             # mbsync takes a file that brings its UID along for a different message of that folder.
             name = _MBSYNC_UID.sub("", path.name)
             goal = self._paths[target] / path.parent.name / name
-            if goal.exists() or self._uids.has(target, _base(name)):
+            if goal.exists() or base(os.fsencode(f"{path.parent.name}/{name}")) in taken:
                 goal = goal.with_name(f"{uuid.uuid4().hex}.{name}")
             try:
                 goal.parent.mkdir(0o700, exist_ok=True)
                 path.rename(goal)
             except OSError as error:
                 raise NotMoved(f"Cannot move mail to {goal.parent}: {error.strerror}.") from error
-            self._uids.retire(folder, _base(path.name))
-            del self._files[folder][uid]
+            self._uids.retire(folder, uid)
 
     def finish_move(self, folder: str, uids: Sequence[int]) -> None:
         """A rename is never half done."""
@@ -150,22 +139,7 @@ class MaildirMailbox:
         return os.fsencode(name).decode(errors="replace") + ("/" if name == _INBOX else "")
 
     def _changed_at(self, folder: str) -> list[int]:
-        parts = [self._paths[folder] / part for part in _PARTS]
-        return [part.stat().st_mtime_ns for part in parts if part.is_dir()]
-
-    def _scan(self, folder: str) -> None:
-        path, began = self._paths[folder], time.time_ns()
-        files: dict[str, str] = {}
-        try:
-            for part in (part for part in _PARTS if (path / part).is_dir()):
-                with os.scandir(path / part) as entries:
-                    names = [one.name for one in entries if not one.name.startswith(".") and one.is_file()]
-                files |= {_base(name): f"{part}/{name}" for name in names}
-        except OSError as error:
-            raise Refused(f"Cannot read {path}: {error.strerror}.") from error
-        uids, next_uid = self._uids.number(folder, files, lambda name: _modified(path / files[name]))
-        self._files[folder] = {uid: files[name] for name, uid in uids.items()}
-        self._next_uid[folder], self._scanned_at[folder] = next_uid, began
+        return [changed_at(self._paths[folder] / part) for part in PARTS]
 
     def _find(self, folder: str, uids: Sequence[int]) -> Iterator[tuple[int, Path, Stamp]]:
         """Flags are part of a file's name, so a name that is not there calls for one more scan."""
@@ -173,18 +147,20 @@ class MaildirMailbox:
         for uid in uids:
             found = self._stat(folder, uid)
             if not found and not scanned:
-                self._scan(folder)
+                scan(self._uids, folder, self._paths[folder])
                 found, scanned = self._stat(folder, uid), True
             if found:
                 yield uid, *found
 
     def _stat(self, folder: str, uid: int) -> tuple[Path, Stamp] | None:
-        try:
-            path = self._paths[folder] / self._files[folder][uid]
-            status = path.stat()
-        except (KeyError, OSError):
+        if not (file := self._uids.file(folder, uid)):
             return None
-        flags = frozenset(_FLAGS[letter] for letter in _letters(path.name) if letter in _FLAGS)
+        path = self._paths[folder] / os.fsdecode(file)
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        flags = frozenset(_FLAGS[letter] for letter in letters(file) if letter in _FLAGS)
         return path, Stamp(status.st_mtime, status.st_size, flags)
 
 
@@ -192,23 +168,8 @@ def _maildirs(path: Path, depth: int) -> Iterator[Path]:
     if (path / "cur").is_dir():
         yield path
     for child in path.iterdir() if depth else ():
-        if child.name not in ("tmp", *_PARTS) and child.is_dir() and os.access(child, os.R_OK | os.X_OK):
+        if child.name not in ("tmp", *PARTS) and child.is_dir() and os.access(child, os.R_OK | os.X_OK):
             yield from _maildirs(child, depth - 1)
-
-
-def _base(name: str) -> str:
-    return _INFO.split(name, maxsplit=1)[0] or name
-
-
-def _letters(name: str) -> str:
-    return "".join(_INFO.split(name, maxsplit=1)[1:])
-
-
-def _modified(path: Path) -> int:
-    try:
-        return path.stat().st_mtime_ns
-    except OSError:
-        return time.time_ns()
 
 
 def _start_of(path: Path) -> bytes | None:

@@ -13,6 +13,7 @@ _TABLES = (
     "correspondents",
     "threads",
     "maildir_uids",
+    "maildir_scans",
     "client_folders",
     "client_messages",
     "accounts",

@@ -1,13 +1,19 @@
-"""Lasting UIDs for the files of a Maildir, kept outside it."""
+"""The files of a Maildir as last scanned, each as "cur/name" with a lasting UID, kept outside it."""
 
-import os
 import sqlite3
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from hamwise_trainer.database import transaction
 
-_ONE = "account = ? AND folder = ? AND name = ?"
+_IN_FOLDER = "FROM maildir_uids WHERE account = ? AND folder = ?"
+
+
+class Scan(NamedTuple):
+    next_uid: int = 1
+    new: int = 0  # when each directory had last changed; 0 if it must be scanned again
+    cur: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,35 +21,30 @@ class MaildirUids:
     db: sqlite3.Connection
     account: str
 
-    def number(
-        self, folder: str, names: Collection[str], age: Callable[[str], int]
-    ) -> tuple[dict[str, int], int]:
-        """The UID of each name, and the next UID. Names not met before are numbered in order of `age`."""
-        query = "SELECT name, uid FROM maildir_uids WHERE account = ? AND folder = ?"
-        uids = {os.fsdecode(name): uid for name, uid in self.db.execute(query, (self.account, folder))}
-        last = uids.pop("", 0)
-        new = sorted((name for name in names if name not in uids), key=lambda name: (age(name), name))
-        gone = [name for name in uids if name not in names]
-        added = {name: uid for uid, name in enumerate(new, last + 1)}
-        last += len(new)
-        if new or gone:
-            with transaction(self.db):
-                for name in gone:
-                    self.retire(folder, name)
-                    del uids[name]
-                self.db.executemany(
-                    "REPLACE INTO maildir_uids VALUES (?, ?, ?, ?)",
-                    [(*self._key(folder, name), uid) for name, uid in (*added.items(), ("", last))],
-                )
-        return uids | added, last + 1
+    def last_scan(self, folder: str) -> Scan:
+        query = "SELECT next_uid, new, cur FROM maildir_scans WHERE account = ? AND folder = ?"
+        return Scan(*self.db.execute(query, (self.account, folder)).fetchone() or ())
 
-    def has(self, folder: str, name: str) -> bool:
-        return bool(
-            self.db.execute(f"SELECT 1 FROM maildir_uids WHERE {_ONE}", self._key(folder, name)).fetchone()
-        )
+    def files(self, folder: str, start: int = 1, prefix: bytes = b"") -> dict[bytes, int]:
+        """The UID of each file, in ascending order."""
+        query = f"SELECT file, uid {_IN_FOLDER} AND uid >= ? AND substr(file, 1, ?) = ? ORDER BY uid"
+        rows = self.db.cursor()
+        rows.row_factory = None
+        return dict(rows.execute(query, (self.account, folder, start, len(prefix), prefix)))
 
-    def retire(self, folder: str, name: str) -> None:
-        self.db.execute(f"DELETE FROM maildir_uids WHERE {_ONE}", self._key(folder, name))
+    def file(self, folder: str, uid: int) -> bytes | None:
+        row = self.db.execute(f"SELECT file {_IN_FOLDER} AND uid = ?", (self.account, folder, uid)).fetchone()
+        return row[0] if row else None
 
-    def _key(self, folder: str, name: str) -> tuple[str, str, bytes]:
-        return self.account, folder, os.fsencode(name)
+    def save(self, folder: str, scan: Scan, gone: Collection[int], files: Mapping[int, bytes]) -> None:
+        with transaction(self.db):
+            for uid in gone:
+                self.retire(folder, uid)
+            rows = ((self.account, folder, uid, file) for uid, file in files.items())
+            self.db.executemany("REPLACE INTO maildir_uids VALUES (?, ?, ?, ?)", rows)
+            self.db.execute(
+                "REPLACE INTO maildir_scans VALUES (?, ?, ?, ?, ?)", (self.account, folder, *scan)
+            )
+
+    def retire(self, folder: str, uid: int) -> None:
+        self.db.execute(f"DELETE {_IN_FOLDER} AND uid = ?", (self.account, folder, uid))

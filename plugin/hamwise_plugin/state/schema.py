@@ -128,14 +128,22 @@ CREATE TABLE threads (
     message_id TEXT NOT NULL, account TEXT NOT NULL, PRIMARY KEY (message_id, account)
 ) WITHOUT ROWID;
 
--- A Maildir has no UIDs, so Hamwise numbers its files. The empty name holds a folder's last number.
+-- A Maildir has no UIDs, so Hamwise numbers its files.
 CREATE TABLE maildir_uids (
     account TEXT NOT NULL,
     folder TEXT NOT NULL,
-    name BLOB NOT NULL,
     uid INTEGER NOT NULL,
-    PRIMARY KEY (account, folder, name)
+    file BLOB NOT NULL,
+    PRIMARY KEY (account, folder, uid)
 ) WITHOUT ROWID;
+CREATE TABLE maildir_scans (
+    account TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    next_uid INTEGER NOT NULL,
+    new INTEGER NOT NULL,                   -- when each directory had last changed, in nanoseconds
+    cur INTEGER NOT NULL,
+    PRIMARY KEY (account, folder)
+);
 
 -- The folders that a mail client has shown once, and its own names for their messages.
 CREATE TABLE client_folders (

@@ -1,3 +1,6 @@
+import os
+import time
+
 import pytest
 
 from hamwise_plugin.mailboxes.folder_names import choose_folders
@@ -51,6 +54,22 @@ def test_maildir_layouts(tmp_path, folders, junk):
 def test_a_folder_that_is_no_maildir_is_refused(tmp_path):
     with pytest.raises(HamwiseError, match="not a Maildir"):
         maildir(tmp_path).folders()
+
+
+def test_only_a_maildirs_changed_directory_is_read_again(tmp_path, monkeypatch):
+    mailbox = maildir(tmp_path, "")
+    (tmp_path / "new").mkdir()
+    (tmp_path / "cur" / "no message").mkdir()
+    (tmp_path / "cur" / "1:2,S").write_text("read")
+    later, listdir, read = time.time_ns() + 10**10, os.listdir, []
+    monkeypatch.setattr(time, "time_ns", lambda: later)
+    mailbox.folders()
+    assert mailbox.listing("INBOX").uids == [1]
+    monkeypatch.setattr(os, "listdir", lambda path: read.append(path[-3:]) or listdir(path))
+    assert (mailbox.listing("INBOX").uids, read) == ([1], [])
+    (tmp_path / "new" / "2").write_text("fresh")
+    os.utime(tmp_path / "new", ns=(later - 5 * 10**9,) * 2)
+    assert (mailbox.listing("INBOX").uids, read) == ([1, 2], [b"new"])
 
 
 def test_a_maildir_move_overwrites_nothing_and_leaves_mbsyncs_uid_behind(tmp_path):
