@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -56,13 +56,14 @@ class Features(NamedTuple):
             yield Features(np.concatenate(parts), self.sizes[:, message : message + 1])
 
 
-@lru_cache(maxsize=1000)
+@lru_cache(maxsize=GROUPS)
 def _tag(group: Group, name: str = "") -> int:
     """XORed into a slot, this sets the group and keeps the same word in different places apart."""
     return group << GROUP_SHIFT | crc32(f"{group.name} {name}".encode(errors="replace")) >> _SLOT_SHIFT
 
 
 _HEADER_TAGS = {name: _tag(Group.HEADER_WORDS, name) for name in READ}
+_fact_tag = lru_cache(maxsize=1000)(partial(_tag, Group.FACTS))
 
 
 class Extraction:
@@ -84,7 +85,7 @@ class Extraction:
         )
         rows = np.arange(count, dtype=np.uint32) << SLOT_BITS
         header_counts = list(map(len, headers))
-        header_tags = np.array([_HEADER_TAGS[name] for name, _ in all_headers], np.uint32)
+        header_tags = np.fromiter([_HEADER_TAGS[name] for name, _ in all_headers], np.uint32)
         tags = np.concatenate(
             [rows | _tag(group) for group in (Group.WORDS, Group.SUBJECT, Group.LINKS)]
             + [rows.repeat(header_counts) | header_tags]
@@ -96,7 +97,7 @@ class Extraction:
         self.pairs = pairs(words)
         pair_keys = (self.pairs.hashes >> _SLOT_SHIFT) ^ tags.take(self.pairs.strings)
 
-        fact_tags = np.array([_tag(Group.FACTS, fact) for found in self.facts for fact in found], np.uint32)
+        fact_tags = np.fromiter(map(_fact_tag, chain.from_iterable(self.facts)), np.uint32)
         fact_keys = fact_tags | rows.repeat(list(map(len, self.facts)))
 
         bounds = strings.bounds.tolist()

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from functools import lru_cache
 
 from hamwise_trainer.reading.message import Message
 from hamwise_trainer.verdict import ClueKind
@@ -111,6 +112,7 @@ def address_site(value: str) -> str:
     return _site(domain[1]) if domain else ""
 
 
+@lru_cache(maxsize=1024)
 def _site(host: str) -> str:
     """The registered part of a host name, near enough: example.com, example.co.uk."""
     labels = host.lower().rsplit(".", 3)

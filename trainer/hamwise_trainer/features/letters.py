@@ -43,7 +43,7 @@ def fold(points: Codes) -> tuple[Codes, Indexes]:
     drop = codes == _INVISIBLE
     drop[1:] |= space[1:] & space[:-1]
     drop[4:-4] |= _gaps_in_spaced_words(codes)
-    kept = np.flatnonzero(~drop)
+    (kept,) = (~drop).nonzero()
     return codes.take(kept), kept
 
 

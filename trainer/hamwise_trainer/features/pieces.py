@@ -37,12 +37,12 @@ class Strings:
         inside, alone = codes >= DIGIT, codes >= ALONE
         joins = inside ^ alone
         joined = joins[:-1] & joins[1:]
-        starts = np.flatnonzero(inside[1:] > joined) + 1
-        ends = np.flatnonzero(inside[:-1] > joined) + 1
+        starts = (inside[1:] > joined).nonzero()[0] + 1
+        ends = (inside[:-1] > joined).nonzero()[0] + 1
         # A polynomial hash of any stretch is a difference of running sums, scaled back to its start.
         rising, falling = _powers_up_to(len(codes))
         sums = np.zeros(len(codes) + 1, np.uint32)
-        np.cumsum(codes * rising[: len(codes)], out=sums[1:])
+        (codes * rising[: len(codes)]).cumsum(dtype=np.uint32, out=sums[1:])
         hashes = (sums.take(ends) - sums.take(starts)) * falling.take(starts)
         firsts = starts.searchsorted(self.bounds)
         strings = np.arange(len(firsts) - 1).repeat(firsts[1:] - firsts[:-1])
@@ -55,7 +55,7 @@ class Strings:
 
 
 def pairs(words: Pieces) -> Pieces:
-    firsts = np.flatnonzero(words.strings[:-1] == words.strings[1:])
+    (firsts,) = (words.strings[:-1] == words.strings[1:]).nonzero()
     hashes = (words.hashes[:-1] * _MIX_AGAIN + words.hashes[1:]) * _MIX
     return Pieces(
         hashes.take(firsts),

@@ -9,7 +9,7 @@ from hamwise_trainer.reading.decoding import without_unseen
 from hamwise_trainer.reading.markup_cost import affordable_length
 from hamwise_trainer.reading.message import Link
 from hamwise_trainer.reading.sheets import Sheet
-from hamwise_trainer.reading.styles import Look, restyle
+from hamwise_trainer.reading.styles import PLAIN, Look, restyle
 
 # How many line ends stand before and after an element.
 _BREAKS = {
@@ -17,8 +17,8 @@ _BREAKS = {
     **dict.fromkeys(("section", "article", "header", "footer", "main", "nav", "aside", "figure"), 1),
     **dict.fromkeys(("p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "ul", "ol", "hr"), 2),
 }
-_UNSHOWN = frozenset({"-comment", "style", "script", "title", "template", "iframe", "noframes", "noembed"})
-_SPECIAL = _UNSHOWN | {"br", "img", "td", "th", "option", "a", "area", "pre"}
+_UNSHOWN = {"-text", "-comment", "style", "script", "title", "template", "iframe", "noframes", "noembed"}
+_SPECIAL = {"br", "img", "td", "th", "option", "a", "area", "pre"}
 _OLD_STYLING = frozenset({"color", "text", "size", "bgcolor", "background", "hidden"})
 _NEWLINE = "\0"  # survives the collapsing of white space; the parser lets none through from the source
 
@@ -42,7 +42,7 @@ def _walk(node: LexborNode | None, sheet: Sheet | None) -> Content:
     links: list[Link] = []
     # For each open element: itself, its parent's look, its line ends, and its address and first piece.
     stack: list[tuple[LexborNode, Look, int, str | None, int]] = []
-    look = Look()
+    look = PLAIN
     tags = images = hidden = pending = 0
     while True:
         while node is None:
@@ -59,11 +59,11 @@ def _walk(node: LexborNode | None, sheet: Sheet | None) -> Content:
                 links.append(_link(url, pieces[first : first + 50]))
             node = node.next
 
-        tag = node.tag or ""
-        if tag == "-text":
-            text = node.text_content or ""
+        text = node.text_content
+        if text is not None:
             if look.unseen:
-                hidden += len(without_unseen("".join(text.split())))
+                if not text.isspace():
+                    hidden += len(without_unseen("".join(text.split())))
                 if look.unseen == "gap":
                     pieces.append(" ")
             elif not pending:
@@ -73,6 +73,7 @@ def _walk(node: LexborNode | None, sheet: Sheet | None) -> Content:
                 pending = 0
             node = node.next
             continue
+        tag = node.tag or ""
         if tag in _UNSHOWN:
             node = node.next
             continue

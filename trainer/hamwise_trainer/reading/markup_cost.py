@@ -4,12 +4,11 @@ HTML's rules revisit every open element at each tag, and every earlier attribute
 """
 
 import re
-from collections import Counter
 
 from hamwise_trainer.reading import limits
 
 _TAG = re.compile(
-    r"""<(?:!--.*?(?:-->|\Z)|(/?)([a-zA-Z][^\s/>]*+)((?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+))""",
+    r"""<(?:(/?)([a-zA-Z][^\s/>]*+)([^>=]*+(?:=\s*+(?:"[^"]*+"|'[^']*+'|)[^>=]*+)*+)|!--.*?(?:-->|\Z))""",
     re.DOTALL,
 )
 _QUOTED = re.compile(r"""=\s*+(?:"[^"]*+"|'[^']*+')""")
@@ -27,17 +26,17 @@ def affordable_length(source: str) -> int:
     """How much of `source` lies within the limits."""
     if len(source) < _FEW_CHARACTERS and (len(source) < 3 * _FEW_TAGS or source.count("<") < _FEW_TAGS):
         return len(source)
-    unclosed: Counter[str] = Counter()
+    unclosed: dict[str, int] = {}
     depth = work = 0
     for count, tag in enumerate(_TAG.finditer(source)):
         closing, name, attributes = tag.groups("")
         name = name.lower()
         if closing:
-            if unclosed[name]:
+            if unclosed.get(name):
                 unclosed[name] -= 1
                 depth -= 1
         elif name and name not in _NEVER_NESTED:
-            unclosed[name] += 1
+            unclosed[name] = unclosed.get(name, 0) + 1
             depth += 1
         if len(attributes) > _LONG_TAG:
             work += len(_ATTRIBUTE_GAP.findall(_QUOTED.sub(" ", attributes))) ** 2 // 100

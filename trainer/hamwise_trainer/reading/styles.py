@@ -1,8 +1,8 @@
 """Enough CSS to tell whether a person would see an element's text. When in doubt, they would."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 Colour = tuple[int, int, int] | None  # None when it cannot be known, as over a picture
 
@@ -46,7 +46,8 @@ _RGB_COLOUR = re.compile(r"rgba?\( *(\d{1,3})[ ,]+(\d{1,3})[ ,]+(\d{1,3})(?:[ ,/
 COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 
 
-class Look(NamedTuple):
+@dataclass(slots=True, eq=False)  # hashed by identity, which is quick: `_look` reuses equal ones
+class Look:
     """The inherited state of an element. A child may undo all of it but `removed`."""
 
     unseen: str = ""  # what stands in for its text: "" if it is seen, else "gap" or "nothing"
@@ -57,12 +58,16 @@ class Look(NamedTuple):
     background: Colour = (255, 255, 255)
 
 
+_look = lru_cache(maxsize=1024)(Look)
+PLAIN = Look()
+
+
 @lru_cache(maxsize=4096)
 def restyle(parent: Look, declarations: str) -> Look:
     """The look of a child of `parent` that has these declarations, the weakest first."""
-    _, removed, invisible, size, colour, background = parent
+    invisible, size, colour, background = parent.invisible, parent.size, parent.colour, parent.background
     style = _parse(declarations)
-    removed = removed or _removes(style)
+    removed = parent.removed or _removes(style)
     if "visibility" in style:
         invisible = style["visibility"] in ("hidden", "collapse")
     if style.get("font-size", "") not in _INHERITED:
@@ -80,7 +85,7 @@ def restyle(parent: Look, declarations: str) -> Look:
         unseen = "nothing"
     elif invisible or _alike(colour, background):
         unseen = "gap"
-    return Look(unseen, removed, invisible, size, colour, background)
+    return _look(unseen, removed, invisible, size, colour, background)
 
 
 @lru_cache(maxsize=1024)
