@@ -31,7 +31,8 @@ _MATURE = 50  # examples of each class, before headers may overrule text
 
 class PersonalModel:
     def __init__(self) -> None:
-        self.table: Floats = np.zeros((5, SLOTS), np.float32)
+        # Only a block above 32 MB is sure to go back to the system when freed. Unused rows take no memory.
+        self.table: Floats = np.zeros((9, SLOTS), np.float32)[:5]
         self.changed = np.zeros(SLOTS, np.bool_)  # since it was saved
         self.totals = [0.0, 0.0]  # good mail and spam learned, a weak example counting less
         self.memory: list[list[int]] = [[], []]  # the examples of each class that may be rehearsed
