@@ -50,6 +50,18 @@ def test_two_filters_on_one_file_keep_level_through_merges(database, monkeypatch
         assert one.classify_many(UNSEEN) == two.classify_many(UNSEEN) == reopened(database) == expected
 
 
+def test_resting_between_lessons_changes_nothing(untaught):
+    with SpamFilter.open(":memory:") as throwaway, SpamFilter.open(":memory:") as awake:
+        for raw, spam in history(10):
+            awake.learn(raw, spam)
+            for spam_filter in (untaught, throwaway):
+                spam_filter.learn(raw, spam)
+                spam_filter.rest()
+        assert (
+            untaught.classify_many(UNSEEN) == throwaway.classify_many(UNSEEN) == awake.classify_many(UNSEEN)
+        )
+
+
 def test_many_writers_at_once_lose_nothing(database):
     def teach(part):
         with SpamFilter.open(database) as spam_filter:
