@@ -17,7 +17,9 @@ _SECOND = 1_000_000_000
 def scan(uids: MaildirUids, folder: str, path: Path) -> int:
     """Bring the folder's UIDs up to date, and return the next. New files are numbered in order of age."""
     last = uids.last_scan(folder)
-    times, gone, came = [], {}, {}
+    times: list[int] = []
+    gone: dict[bytes, int] = {}  # UIDs by file
+    came: dict[bytes, bytes] = {}  # files by base
     for part, before in zip(PARTS, (last.new, last.cur), strict=True):
         now, changed = time.time_ns(), changed_at(path / part)
         # A directory's clock is coarse, so its standing still proves nothing just after a change.

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from email.utils import parseaddr
+from functools import partial
 
-from hamwise_plugin.mailboxes.mailbox import ANSWERED
+from hamwise_plugin.mailboxes.mailbox import ANSWERED, Listing, Role
 from hamwise_plugin.state.accounts import Bookmark
 from hamwise_plugin.state.messages import DAY, Record
 from hamwise_plugin.state.people import SENT_HEADERS, replies_to
 from hamwise_plugin.sync.arrivals import FETCH_BATCH, read_arrivals, try_reading
 from hamwise_plugin.sync.scoring import contents
+from hamwise_plugin.sync.stepping import step_through
 from hamwise_plugin.sync.visit import Visit, batches
 
 ARCHIVE_SAMPLE = 500
@@ -23,20 +25,19 @@ def read_sent(visit: Visit) -> None:
     state, name = visit.engine.state, visit.folders.get("sent")
     if not name:
         return
-    bookmark = state.accounts.bookmark(visit.account, "sent")
-    listing = visit.mailbox.listing(name, bookmark.next_uid if bookmark else 1)
-    if bookmark and (bookmark.name, bookmark.validity) != (name, listing.validity):
+    earlier = state.accounts.bookmark(visit.account, "sent")
+    listing = visit.mailbox.listing(name, earlier.next_uid if earlier else 1)
+    start = _bookmark(visit, "sent", listing)
+    if earlier and start != earlier:
         listing = visit.mailbox.listing(name)
     visit.meter.total += len(listing.uids)
-    for uids in batches(listing.uids, _SENT_BATCH):
-        sent = [try_reading(raw)[0] for raw in visit.mailbox.headers(name, uids, SENT_HEADERS)]
+    read = partial(visit.mailbox.headers, name, names=SENT_HEADERS)
+    for headers, bookmark in step_through(visit, "sent", start, listing.uids, _SENT_BATCH, read):
+        sent = [try_reading(raw)[0] for raw in headers]
         with state.transaction():
             for message in filter(None, sent):
                 state.people.note_sent(visit.account, message)
-            state.accounts.set_bookmark(
-                visit.account, "sent", Bookmark(name, listing.validity, 1, uids[-1] + 1)
-            )
-        visit.meter.advance(len(uids))
+            state.accounts.set_bookmark(visit.account, "sent", bookmark)
 
 
 def note_threads(visit: Visit) -> None:
@@ -48,8 +49,10 @@ def note_threads(visit: Visit) -> None:
         return
     known = state.messages.uids(visit.account, "inbox")
     valued = visit.mailbox.listing(inbox, min(known, default=1), "valued").uids
-    stamps = visit.mailbox.stamps(inbox, [uid for uid in valued if uid in known][-_RECENT:])
-    answered = state.messages.with_ids(known[uid] for uid, one in stamps.items() if ANSWERED in one.flags)
+    records = state.messages.with_ids([known[uid] for uid in valued if uid in known][-_RECENT:])
+    readable = {record.uid: record for record in records if record.uid and not record.problem}
+    stamps = visit.mailbox.stamps(inbox, list(readable))
+    answered = [readable[uid] for uid, stamp in stamps.items() if ANSWERED in stamp.flags]
     own = state.messages.select(
         "account = ? AND place = 'inbox' AND sender = lower(account) ORDER BY id DESC LIMIT ?",
         visit.account,
@@ -66,15 +69,19 @@ def sample_archive(visit: Visit) -> None:
     state, name = visit.engine.state, visit.folders.get("archive")
     if not name:
         return
-    sample = visit.mailbox.listing(name, only="read").uids[-ARCHIVE_SAMPLE:]
+    listing = visit.mailbox.listing(name, only="read")
+    sample = listing.uids[-ARCHIVE_SAMPLE:]
     if room := ARCHIVE_SAMPLE - len(sample):
         # Spread out, because the newest of All Mail is mostly Inbox again.
         others = sorted(set(visit.mailbox.listing(name).uids).difference(sample))
         sample += others[:: -max(1, len(others) // room)][:room]
-    visit.meter.total += len(sample)
-    for uids in batches(sorted(sample), FETCH_BATCH):
-        arrivals = read_arrivals(visit.mailbox, name, uids)
+    start = _bookmark(visit, "archive", listing)
+    unread = sorted(uid for uid in sample if uid >= start.next_uid)
+    visit.meter.total += len(unread)
+    read = partial(read_arrivals, visit.mailbox, name)
+    for arrivals, bookmark in step_through(visit, "archive", start, unread, FETCH_BATCH, read):
         with state.transaction():
+            state.accounts.set_bookmark(visit.account, "archive", bookmark)
             for _, stamp, message, problem in arrivals:
                 own = parseaddr(message.header("from")[:300])[1].lower() == visit.account.lower()
                 if not (problem or own or state.messages.copies(visit.account, message.fingerprint)):
@@ -87,7 +94,6 @@ def sample_archive(visit: Visit) -> None:
                         new=False,
                         weak_label="ham",
                     )
-        visit.meter.advance(len(uids))
 
 
 def note_archived(visit: Visit, left: Sequence[Record]) -> None:
@@ -112,6 +118,13 @@ def note_kept(visit: Visit) -> None:
         valued = set(visit.mailbox.listing(visit.folders["inbox"], min(uids), "valued").uids)
         long_ago = state.clock() - KEPT_SECONDS
         _call_good(visit, [one for one in waiting if one.uid in valued or one.placed_at < long_ago])
+
+
+def _bookmark(visit: Visit, role: Role, listing: Listing) -> Bookmark:
+    """The one that was kept, unless the folder has been replaced or renumbered."""
+    fresh = Bookmark(visit.folders[role], listing.validity, 1, 1)
+    kept = visit.engine.state.accounts.bookmark(visit.account, role)
+    return kept if kept and (kept.name, kept.validity) == (fresh.name, fresh.validity) else fresh
 
 
 def _call_good(visit: Visit, records: Sequence[Record], **columns: object) -> None:

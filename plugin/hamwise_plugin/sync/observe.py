@@ -8,21 +8,22 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
-from hamwise_plugin.mailboxes.mailbox import DELETED, Dropped, Refused, Stamp
+from hamwise_plugin.mailboxes.mailbox import DELETED, Refused, Stamp
 from hamwise_plugin.state.accounts import Bookmark
 from hamwise_plugin.state.messages import Record
 from hamwise_plugin.state.values import OPPOSITE, Folder, LeftAlone
 from hamwise_plugin.sync.arrivals import FETCH_BATCH, Arrival, read_arrivals, withheld
 from hamwise_plugin.sync.corrections import notice_move
 from hamwise_plugin.sync.origins import Origins
+from hamwise_plugin.sync.stepping import step_through
 from hamwise_plugin.sync.twins import Twins, alike
-from hamwise_plugin.sync.visit import Visit, batches
+from hamwise_plugin.sync.visit import Visit
 from hamwise_trainer.verdict import Label
 
 SAMPLE = 1_000  # the newest messages of a folder that are read at first sight
 _RESAMPLE = 5_000  # and at most, after it is renumbered
-_SUSPECT_STRIKES = 2
 
 
 @dataclass(slots=True)
@@ -105,33 +106,25 @@ class Observer:
                 self._origins.unmet[folder] = listing.next_uid - bookmark.next_uid - len(unread)
 
     def _read(self, view: _View) -> None:
-        """Some servers hang up on a damaged message. It is found by reading singly, and then passed over."""
-        suspects = view.unread[:FETCH_BATCH] if view.bookmark.strikes >= _SUSPECT_STRIKES else []
-        if suspects:
-            self._visit.mailbox.check_others(view.bookmark.name, suspects[0])
-        for uids in (*batches(suspects, 1), *batches(view.unread[len(suspects) :], FETCH_BATCH)):
-            strikes = view.bookmark.strikes
-            try:
-                if strikes >= 2 * _SUSPECT_STRIKES:
-                    arrivals = [withheld(uids[0], self._state.clock())]
-                else:
-                    arrivals = read_arrivals(self._visit.mailbox, view.bookmark.name, uids)
-            except Dropped:
-                struck = view.bookmark._replace(strikes=strikes + 1)
-                self._state.accounts.set_bookmark(self._account, view.folder, struck)
-                raise
-            view.bookmark = view.bookmark._replace(strikes=_SUSPECT_STRIKES * (uids[0] in suspects[:-1]))
-            self._take(view, arrivals, uids[-1] + 1)
-            self._visit.meter.advance(len(uids))
+        for arrivals, bookmark in step_through(
+            self._visit,
+            view.folder,
+            view.bookmark,
+            view.unread,
+            FETCH_BATCH,
+            partial(read_arrivals, self._visit.mailbox, view.bookmark.name),
+            lambda uid: [withheld(uid, self._state.clock())],
+        ):
+            self._take(view, arrivals, bookmark)
         if view.next_uid > view.bookmark.next_uid:
-            self._take(view, [], view.next_uid)
+            self._take(view, [], view.bookmark._replace(next_uid=view.next_uid, strikes=0))
 
-    def _take(self, view: _View, arrivals: Sequence[Arrival], next_uid: int) -> None:
+    def _take(self, view: _View, arrivals: Sequence[Arrival], bookmark: Bookmark) -> None:
         # The server is asked before the transaction, so that a kill in between repeats a harmless request.
         found = self._recognise(view.folder, arrivals)
         if not self._visit.dry_run:
             self._tidy(view, found)
-        view.bookmark = view.bookmark._replace(next_uid=next_uid)
+        view.bookmark = bookmark
         with self._state.transaction():
             for arrival in arrivals:
                 if record := found.get(arrival.uid):

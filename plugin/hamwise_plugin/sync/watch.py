@@ -121,6 +121,7 @@ class Watcher:
                 report, self._report = self._report, Report(self._address)
                 self._on_change(report)
                 if not report.first_pass:
+                    engine.filter.rest()
                     began = time.monotonic()
                     try:
                         mailbox.wait("INBOX", self._alarm(engine, PASS_SECONDS, self._orders, orders))

@@ -186,3 +186,18 @@ def test_a_message_that_makes_the_server_hang_up_is_passed_over_in_the_end(new_h
     proxy.drop_before(r"UID FETCH (1:3|2) .*BODY", times=4)
     assert [house.engine.sync()[0].trouble for _ in range(5)] == ["offline"] * 4 + [None]
     assert [house.where(raw) for raw in (first, damaged, last)] == [["junk"], ["inbox"], ["junk"]]
+
+
+@pytest.mark.parametrize("folder", ["Sent", "Archive"])
+def test_such_a_message_in_another_folder_does_not_stop_the_first_pass(new_household, new_proxy, folder):
+    house = new_household("dovecot")
+    proxy = new_proxy(house.user)
+    house.home.update_settings(lambda settings: settings.with_account(house.user.account(port=proxy.port)))
+    house.user.load(letters := [good(headers=f"Cc: {name}@work.example\n") for name in "abc"], folder)
+    proxy.drop_before(r"UID FETCH (1:3|2) .*BODY", times=99)
+    assert [house.engine.sync()[0].trouble for _ in range(5)] == ["offline"] * 4 + [None]
+    if folder == "Sent":
+        read = [house.engine.state.people.is_correspondent(f"{name}@work.example") for name in "abc"]
+    else:
+        read = [bool(house.taught(raw)) for raw in letters]
+    assert read == [True, False, True]
