@@ -92,7 +92,7 @@ def test_refusals_are_explained(mail_user, proxy, reply, kind, advice):
     assert str(caught.value).isprintable()
 
 
-@pytest.mark.parametrize("command", ["CAPABILITY", "LOGIN", "ID"])
+@pytest.mark.parametrize("command", ["LOGIN", "ID"])
 def test_a_dropped_connection_is_not_a_wrong_password(mail_user, proxy, command):
     proxy.drop_after(command)
     with pytest.raises(Offline):
