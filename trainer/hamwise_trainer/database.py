@@ -77,9 +77,14 @@ def damaged(path: str | os.PathLike[str]) -> DamagedDatabase:
 
 def _create_private(path: Path) -> None:
     # Closing any descriptor of a file drops this process's locks on it, so an existing one is not opened.
-    if not path.exists():
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.touch(mode=0o600)
+    try:
+        if not path.exists():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise HamwiseError(f"Could not create {path}: {error.strerror}. Choose another place.") from error
+    if path.is_dir():
+        raise HamwiseError(f"{path} is a folder. Name a database file, such as {path / 'filter.sqlite'}.")
 
 
 def _prepare(connection: sqlite3.Connection, path: str | os.PathLike[str], schema: str, version: int) -> None:

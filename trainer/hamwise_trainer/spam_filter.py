@@ -1,6 +1,8 @@
 """The filter: one person's examples and model in one database file."""
 
 import os
+import re
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
@@ -10,6 +12,7 @@ from typing import Self
 from hamwise_trainer import words
 from hamwise_trainer.corrections import Case, corrections
 from hamwise_trainer.database import MEMORY, connect, plain_errors, scrub, transaction
+from hamwise_trainer.errors import HamwiseError
 from hamwise_trainer.model.clues import clues
 from hamwise_trainer.model.personal import PersonalModel
 from hamwise_trainer.model.scorer import Scorer
@@ -27,16 +30,18 @@ FORMAT = 1
 _SCHEMA = f"{examples.SCHEMA};{saved_model.SCHEMA}"
 LESSONS_AT_ONCE = 2400  # to a transaction: under a second, so that another program's correction hardly waits
 _DEFAULT_THRESHOLDS = Thresholds()
+_FINGERPRINT = re.compile("[0-9a-f]{32}")
 
 
 class SpamFilter:
-    """Use one instance per thread. Any number of instances and processes may share a file."""
+    """Threads that share an instance take turns. Any number of instances and processes may share a file."""
 
     def __init__(
         self, path: FilePath, starter: Starter | None, thresholds: Thresholds = _DEFAULT_THRESHOLDS
     ) -> None:
         self.thresholds = thresholds
         self._path, self._starter = os.fspath(path), starter
+        self._turn, self._closed, self._rebuild_due = threading.RLock(), False, False
         self._connection = connect(path, _SCHEMA, FORMAT)
         self._examples = Examples(self._connection)
         self._teacher = Teacher(self._examples)
@@ -49,7 +54,13 @@ class SpamFilter:
         return cls(path, shipped_starter() if starter else None, thresholds)
 
     def close(self) -> None:
-        self._connection.close()
+        with self._turn:
+            try:
+                if self._rebuild_due:
+                    self.retrain()
+            finally:
+                self._closed, self._rebuild_due = True, False
+                self._connection.close()
 
     def rest(self) -> None:
         """Free the model's memory until it is next needed. Loading it again takes about 30 ms."""
@@ -70,14 +81,16 @@ class SpamFilter:
 
     def classify_many(self, mails: Iterable[Mail]) -> list[Verdict]:
         messages = [as_message(mail) for mail in mails]
-        opinions = self.scorer().opinions(messages)
-        return self.decide(list(zip(opinions, [partial(as_message, m) for m in messages], strict=True)))
+        with self._turn:
+            opinions = self.scorer().opinions(messages)
+            return self.decide(list(zip(opinions, [partial(as_message, m) for m in messages], strict=True)))
 
     def explain(self, mail: Mail) -> Explanation:
-        message, scorer = as_message(mail), self.scorer()
-        (opinion,) = scorer.opinions([message])
-        found = clues(message, scorer)
-        with plain_errors(self._path):
+        message = as_message(mail)
+        with self._using():
+            scorer = self.scorer()
+            (opinion,) = scorer.opinions([message])
+            found = clues(message, scorer)
             (pull,) = corrections([(opinion, lambda: message)], self._examples, self.thresholds)
         found = sorted([*found, pull] if pull else found, key=lambda clue: -abs(clue.weight))
         return Explanation(
@@ -86,16 +99,20 @@ class SpamFilter:
 
     def personal_scores(self, mails: Iterable[Mail]) -> list[float]:
         """Log-odds from the user's own examples alone: near 0 while there are few."""
-        return [opinion.personal for opinion in self.scorer().opinions([as_message(mail) for mail in mails])]
+        messages = [as_message(mail) for mail in mails]
+        with self._turn:
+            return [opinion.personal for opinion in self.scorer().opinions(messages)]
 
     def scorer(self) -> Scorer:
         """The first half of classifying, which needs no database and can be handed to another process."""
-        with plain_errors(self._path):
+        with self._using():
+            if self._rebuild_due:
+                self.retrain()
             return Scorer(self._saved.load(), self._starter)
 
     def decide(self, cases: Sequence[Case]) -> list[Verdict]:
         """The second half: the user's corrections, then the thresholds."""
-        with plain_errors(self._path):
+        with self._using():
             pulls = corrections(cases, self._examples, self.thresholds)
         return [
             self.thresholds.verdict(opinion.score + (pull.weight if pull else 0))
@@ -123,34 +140,42 @@ class SpamFilter:
             self._examples.make_room()
         return changed
 
-    def forget(self, mail: Mail | str) -> bool:
-        """Erase a message, given as mail or by its fingerprint. Its last trace goes at `retrain`."""
-        return bool(self.forget_many([mail]))
+    def forget(self, mail: Mail) -> bool:
+        """Erase a message, given as mail or by its fingerprint. The next verdict or `close` retrains."""
+        with self._turn:
+            known = bool(self.forget_many([mail]))
+            self._rebuild_due |= known
+        return known
 
-    def forget_many(self, mails: Iterable[Mail | str]) -> int:
-        fingerprints = [mail if isinstance(mail, str) else as_message(mail).fingerprint for mail in mails]
+    def forget_many(self, mails: Iterable[Mail]) -> int:
+        """Leaves the model `stale`, for the caller to retrain when it suits, as in the background."""
+        fingerprints = [
+            mail if isinstance(mail, str) and _FINGERPRINT.fullmatch(mail) else as_message(mail).fingerprint
+            for mail in mails
+        ]
         forgotten = 0
         with self._changing() as model:
             for example in filter(None, map(self._examples.find, fingerprints)):
                 self._teacher.withdraw(model, example)
                 self._saved.doubt()
                 forgotten += 1
-        scrub(self._connection)
+        with self._using():
+            scrub(self._connection)
         return forgotten
 
     def forget_source(self, source: str) -> int:
-        with plain_errors(self._path):
+        with self._using():
             return self.forget_many(self._examples.fingerprints_from(source))
 
     @property
     def stale(self) -> bool:
         """True after a forget, a relabel or an upgrade, until `retrain`."""
-        with plain_errors(self._path):
+        with self._using():
             return self._saved.stale
 
     def retrain(self, progress: Progress | None = None) -> None:
         """Rebuild the model from the examples, in their order. Others may classify and learn meanwhile."""
-        with plain_errors(self._path):
+        with self._using():
             doubts, total = self._saved.doubts, sum(self._examples.counts()[:2])
             model, last, done = PersonalModel(), 0, 0
             while page := self._examples.page_after(last):
@@ -164,12 +189,13 @@ class SpamFilter:
                     last = page[-1].id
                 self._saved.replace(model)
                 self._saved.settle(doubts)
+            self._rebuild_due = False
             scrub(self._connection)
 
     # What it has been taught
 
     def example(self, fingerprint: str) -> Example | None:
-        with plain_errors(self._path):
+        with self._using():
             return self._examples.find(fingerprint)
 
     def examples(self, containing: str = "", limit: int | None = None) -> Iterator[Example]:
@@ -180,17 +206,17 @@ class SpamFilter:
             yield from islice((e for e in found if not containing or has_word(e.message.text)), limit)
 
     def counts(self) -> Counts:
-        with plain_errors(self._path):
+        with self._using():
             return self._examples.counts()
 
     def top_words(self, count: int) -> tuple[words.Ranking, words.Ranking]:
         """The words that best mark out spam, and good mail, in the latest thousand examples of each."""
-        with plain_errors(self._path):
+        with self._using():
             spam, good = (islice(self._examples.newest_first(label), 1000) for label in (True, False))
             return words.most_telling(spam, good, count)
 
     def backup(self, path: FilePath) -> None:
-        with plain_errors(path), closing(connect(path, _SCHEMA, FORMAT)) as copy:
+        with self._using(), plain_errors(path), closing(connect(path, _SCHEMA, FORMAT)) as copy:
             self._connection.backup(copy)
 
     def _learn(self, model: PersonalModel, lesson: Prepared) -> bool:
@@ -209,6 +235,13 @@ class SpamFilter:
         return True
 
     @contextmanager
+    def _using(self) -> Iterator[None]:
+        with self._turn, plain_errors(self._path):
+            if self._closed:
+                raise HamwiseError("This filter has been closed. Open it again with SpamFilter.open.")
+            yield
+
+    @contextmanager
     def _changing(self) -> Iterator[PersonalModel]:
         with self._writing():
             before = self._connection.total_changes
@@ -218,10 +251,11 @@ class SpamFilter:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        try:
-            with plain_errors(self._path), transaction(self._connection):
-                yield
-        except BaseException:
-            self._saved.discard()
-            self._teacher = Teacher(self._examples)  # the numbers of rolled-back examples will be used again
-            raise
+        with self._using():
+            try:
+                with transaction(self._connection):
+                    yield
+            except BaseException:
+                self._saved.discard()
+                self._teacher = Teacher(self._examples)  # rolled-back examples' numbers will be used again
+                raise

@@ -9,11 +9,11 @@ from hamwise_trainer.features.sender import is_essential, sender_of
 from hamwise_trainer.model import copies, senders
 from hamwise_trainer.model.learning import Taught, count, learn
 from hamwise_trainer.model.personal import PersonalModel
-from hamwise_trainer.reading import Message, read_message
+from hamwise_trainer.reading import Message, read_message, read_text
 from hamwise_trainer.store.examples import Example, Examples
 from hamwise_trainer.store.packing import pack
 
-Mail = bytes | Message
+Mail = bytes | str | Message
 
 _CACHED = 800  # examples' features, about 6 MB, kept for rehearsal
 
@@ -35,12 +35,18 @@ class Prepared(NamedTuple):
 
 
 def as_message(mail: Mail) -> Message:
-    return mail if isinstance(mail, Message) else read_message(mail)
+    if isinstance(mail, Message):
+        return mail
+    if isinstance(mail, str):
+        return read_message(read_text(mail))
+    if isinstance(mail, bytes | bytearray | memoryview):
+        return read_message(bytes(mail))
+    raise TypeError(f"Give a message's bytes, as from read_bytes() or as_bytes(), not {type(mail).__name__}.")
 
 
 def prepare(lessons: Iterable[Lesson]) -> list[Prepared]:
     examples = [
-        Example(as_message(mail), bool(spam), bool(weak), source, 0) for mail, spam, weak, source in lessons
+        Example(as_message(mail), _label(spam), bool(weak), source, 0) for mail, spam, weak, source in lessons
     ]
     return [
         Prepared(example.message.fingerprint, example.source, pack(example.message), taught)
@@ -86,6 +92,13 @@ class Teacher:
         self._cache.move_to_end(example)
         if len(self._cache) > _CACHED:
             self._cache.popitem(last=False)
+
+
+def _label(spam: object) -> bool:
+    """A word such as "ham" is true, and would teach the opposite of what was meant."""
+    if spam not in (True, False):
+        raise TypeError(f"spam must be True or False, not {spam!r}.")
+    return bool(spam)
 
 
 def _as_taught(examples: Sequence[Example]) -> list[Taught]:
