@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 from hamwise_plugin.engine import Engine
-from hamwise_plugin.mailboxes.folder_names import choose_folders
+from hamwise_plugin.mailboxes.folder_names import choose_folders, is_trash
 from hamwise_trainer.errors import HamwiseError, UnreadableMessage
 from hamwise_trainer.reading import Message, read_message
 from hamwise_trainer.reading.sources import Source, find_messages
@@ -72,14 +73,24 @@ class Teaching:
         return len(sources) == _STEP
 
 
-def lies_in_junk(source: Source, path: Path) -> bool:
-    """In a Junk folder or an mbox of that name below the chosen `path`, or labelled so in a Gmail export."""
-    parts = Path(source.path or path).relative_to(path).parts
-    return any(map(_names_junk, (*parts, *_gmail_labels(source)) if source.span else parts[:-1]))
+def filed_as(source: Source, path: Path) -> Literal["Junk", "Trash", ""]:
+    """By the folders and the mbox that hold it below the chosen `path`, or its labels in a Gmail export."""
+    parts = Path(source.path).parts[len(path.parts) :]
+    kinds = set(map(_kind, (*parts, *_gmail_labels(source)) if source.span else parts[:-1]))
+    return "Junk" if "Junk" in kinds else "Trash" if "Trash" in kinds else ""
+
+
+def is_whole_mailbox(path: Path) -> bool:
+    """A Gmail export or a folder with an Inbox, and with Junk in it: so the rest of it is not spam."""
+    if not (path.is_dir() or path.is_file()):
+        return False  # looking would use up a pipe
+    first = next(find_messages(path), None)
+    has_inbox = path.is_dir() and any(_folder_name(one.name) in ("inbox", "cur") for one in path.iterdir())
+    return bool(has_inbox or (first and _gmail_labels(first))) and any(junk for _, junk in _sources([path]))
 
 
 def _sources(paths: Sequence[Path]) -> Iterator[tuple[Source, bool]]:
-    return ((source, lies_in_junk(source, path)) for path in paths for source in find_messages(path))
+    return ((source, filed_as(source, path) == "Junk") for path in paths for source in find_messages(path))
 
 
 def _gmail_labels(source: Source) -> list[str]:
@@ -94,7 +105,10 @@ def _gmail_labels(source: Source) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def _names_junk(name: str) -> bool:
-    return "junk" in choose_folders(
-        "INBOX", {name.lstrip(".").removesuffix(".mbox").removesuffix(".sbd"): ()}
-    )
+def _kind(name: str) -> str:
+    name = _folder_name(name)
+    return "Junk" if "junk" in choose_folders("INBOX", {name: ()}) else "Trash" if is_trash(name) else ""
+
+
+def _folder_name(name: str) -> str:
+    return name.lower().lstrip(".").removesuffix(".mbox").removesuffix(".sbd")

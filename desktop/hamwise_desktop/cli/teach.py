@@ -11,7 +11,7 @@ from hamwise_desktop.cli.paths import add_paths, messages_in, pass_over, total_f
 from hamwise_desktop.cli.progress import progress
 from hamwise_plugin.engine import Engine
 from hamwise_plugin.home import Home
-from hamwise_plugin.saved_mail import lies_in_junk
+from hamwise_plugin.saved_mail import filed_as, is_whole_mailbox
 from hamwise_trainer.bulk import learn_sources
 from hamwise_trainer.errors import UnreadableMessage
 from hamwise_trainer.reading import read_message
@@ -36,7 +36,7 @@ def define_retrain(parser: ArgumentParser) -> None:
 
 
 def learn(arguments: Namespace) -> None:
-    sources = messages_in(arguments.paths, find_messages if arguments.spam else _find_outside_junk)
+    sources = messages_in(arguments.paths, _find_spam if arguments.spam else _find_good)
     total = total_for_bar(arguments.paths)
     outcomes = Counter[bool | None]()
     with Engine(Home.default()) as engine:
@@ -55,20 +55,27 @@ def learn(arguments: Namespace) -> None:
     print("; ".join(filter(None, parts)) + ".")
 
 
-def _find_outside_junk(path: str) -> Iterator[Source]:
-    """A whole mailbox holds its Junk folder too, which nobody means to teach as good mail."""
+def _find_spam(path: str) -> Iterator[Source]:
+    """Of a whole mailbox, only the Junk."""
+    sources = find_messages(path)
+    return _only_filed_as("Junk", sources, path) if path != "-" and is_whole_mailbox(Path(path)) else sources
 
-    def outside(sources: Iterator[Source], root: Path) -> Iterator[Source]:
-        junk = 0
-        for source in sources:
-            if lies_in_junk(source, root):
-                junk += 1
-            else:
-                yield source
-        if junk:
-            warn(safe(f"Left out {count(junk, 'message')} that {path} has filed as Junk."))
 
-    return outside(find_messages(path), Path(path))
+def _find_good(path: str) -> Iterator[Source]:
+    """Not a mailbox's Junk, nor its Trash, which holds mail of both kinds."""
+    return _only_filed_as("", find_messages(path), path)
+
+
+def _only_filed_as(wanted: str, sources: Iterator[Source], path: str) -> Iterator[Source]:
+    root, others = Path(path), 0
+    for source in sources:
+        if filed_as(source, root) == wanted:
+            yield source
+        else:
+            others += 1
+    if others:
+        filed = f"not filed as {wanted}" if wanted else "filed as Junk or Trash"
+        warn(safe(f"Left out {count(others, 'message')} that {path} has {filed}."))
 
 
 def _taught(

@@ -34,7 +34,17 @@ _NAMES: dict[Role, str] = {
     "archive": """all mail, archive, archives, archiv, archivo, archivio, arquivo, archief, arkiv, архив,
         вся почта, 归档, アーカイブ""",
 }
-_OTHER_USES = {"trash", "deleted items", "deleted messages", "drafts", "outbox"}
+_TRASH = {
+    "trash",
+    "bin",
+    "deleted items",
+    "deleted messages",
+    "papierkorb",
+    "corbeille",
+    "papelera",
+    "cestino",
+}
+_OTHER_USES = {*_TRASH, "drafts", "outbox"}
 _PARENT = re.compile(r"^(inbox|\[gmail\]|\[google mail\])[./]")
 
 
@@ -69,6 +79,10 @@ def junk_choices(inbox: str, attributes: Mapping[str, Collection[str]]) -> list[
         for name, marks in attributes.items()
         if name.casefold() not in taken and barred.isdisjoint(marks) and _short(name) not in _OTHER_USES
     )
+
+
+def is_trash(name: str) -> bool:
+    return _short(name) in _TRASH
 
 
 def _named(folders: Collection[str], wanted: list[str]) -> list[str]:

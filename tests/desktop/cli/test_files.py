@@ -133,3 +133,30 @@ def test_mail_cannot_drive_the_terminal(at_terminal, taught, prize):
     assert "38;5;208m" in screen  # the spam words are tinted
     assert "[red]prize[/blue]" in text
     assert not re.search("[\x07\x1b\x9b]", text)
+
+
+@pytest.mark.parametrize("export", ["Takeout", "Takeout/All mail.mbox", "Local Folders"])
+def test_a_whole_mailbox_gives_each_label_only_its_own_mail(hamwise, tmp_path, export):
+    folders = {"Inbox": [good("Agenda"), good("Piano")], "Spam": [spam("Prize")], "Trash": [spam("Pills")]}
+    (tmp_path / "Local Folders").mkdir()
+    (tmp_path / "Takeout").mkdir()
+    (tmp_path / "Takeout/archive_browser.html").write_text("<p>Your data</p>")
+    labelled = []
+    for name, messages in folders.items():
+        write_mbox(tmp_path / "Local Folders" / name, messages)
+        labelled += [f"X-GM-THRID: 1\nX-Gmail-Labels: {name},Unread\n".encode() + raw for raw in messages]
+    write_mbox(tmp_path / "Takeout/All mail.mbox", labelled)
+
+    assert hamwise("learn", "--ham", tmp_path / export).stdout == "Learned 2 messages as good mail.\n"
+    result = hamwise("learn", "--spam", tmp_path / export)
+    assert result.stdout == "Learned 1 message as spam.\n"
+    assert "Left out 3 messages" in result.stderr
+
+
+def test_a_collection_of_spam_is_taught_whatever_its_files_are_called(hamwise, tmp_path, prize):
+    write_mbox(tmp_path / "junk.mbox", [spam("Pills")])
+    assert hamwise("learn", "--spam", tmp_path / "junk.mbox", prize).stdout == "Learned 2 messages as spam.\n"
+    (folder := tmp_path / "saved").mkdir()
+    write_mbox(folder / "junk.mbox", [spam("Loans")])
+    (folder / "one.eml").write_bytes(spam("Watches"))
+    assert hamwise("learn", "--spam", folder).stdout == "Learned 2 messages as spam.\n"

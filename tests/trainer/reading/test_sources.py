@@ -127,3 +127,12 @@ def test_a_file_that_has_gone_is_one_unreadable_message(tmp_path):
 def test_archives_say_what_to_do(offer, data, advice):
     with pytest.raises(UnreadableMessage, match=advice):
         subjects(offer(data))
+
+
+def test_a_message_of_an_mbox_is_found_again_by_its_name(tmp_path):
+    path = tmp_path / "Inbox"
+    path.write_bytes(b"".join(b"From - Mon Jan  4 09:00:00 2027\nSubject: %d\n\n" % n for n in range(3)))
+    for source in find_messages(path):
+        assert list(find_messages(source.name)) == [source]
+    with pytest.raises(HamwiseError, match="fewer than 4 messages"):
+        find_messages(f"{path}:4")

@@ -27,11 +27,14 @@ _ARCHIVE_SIGNATURES = (
 )
 _EMLX_LENGTH = re.compile(rb"(\d{1,10}) *\r?\n(?=[!-9;-~]+:|From )")
 _MAILDIR_NAME = re.compile(r"\d{10}\.\w+\.")
+_NUMBERED = re.compile(r"(.+):([1-9][0-9]{0,8})")
 _HEAD_BYTES = 1024
 _SINGLE_MESSAGE_SUFFIXES = (".eml", ".emlx", ".msg")
 # What mail programs and file managers keep beside the mail.
 _NOT_MAIL_SUFFIXES = (".msf", ".dat", ".plist", ".emlxpart", ".sqlite", ".db", ".json", ".ini", ".lock")
-_NOT_MAIL_NAMES = frozenset({"table_of_contents", "filterlog.html", "junklog.html", "subscriptions"})
+_NOT_MAIL_NAMES = frozenset(
+    {"table_of_contents", "filterlog.html", "junklog.html", "subscriptions", "archive_browser.html"}
+)
 
 
 class Source(NamedTuple):
@@ -80,7 +83,10 @@ def _check_format(head: bytes) -> None:
 
 
 def find_messages(path: str | os.PathLike[str]) -> Iterator[Source]:
-    """The messages of a file, an mbox, a Maildir, a folder of these at any depth, or "-", in order."""
+    """The messages of a file, an mbox, a Maildir, a folder of these at any depth, or "-", in order.
+
+    A source's name, such as "Inbox:3", finds that message again.
+    """
     path = os.fspath(path)
     if path == "-":
         return _in_stream("-", sys.stdin.buffer)
@@ -91,6 +97,8 @@ def find_messages(path: str | os.PathLike[str]) -> Iterator[Source]:
             return _in_pipe(path)
         return _in_file(path)
     except FileNotFoundError:
+        if (numbered := _NUMBERED.fullmatch(path)) and Path(numbered[1]).is_file():
+            return _one_of(numbered[1], int(numbered[2]))
         raise HamwiseError(f"There is no file or folder named {path}.") from None
     except OSError as error:
         raise HamwiseError(f"{path} cannot be read: {error.strerror}.") from error
@@ -138,6 +146,12 @@ def _in_file(path: str, skip_empty: bool = False) -> Iterator[Source]:
     except OSError:
         pass  # reading it reports why
     yield Source(path, path)
+
+
+def _one_of(path: str, number: int) -> Iterator[Source]:
+    if source := next(islice(_in_file(path), number - 1, None), None):
+        return iter([source])
+    raise HamwiseError(f"{path} has fewer than {number:,} messages.")
 
 
 def _in_pipe(path: str) -> Iterator[Source]:
