@@ -11,6 +11,7 @@ from hamwise_plugin.engine import Engine
 from hamwise_plugin.home import Home
 from hamwise_plugin.reason import VERDICT_NAMES, percent, reason
 from hamwise_trainer.errors import UnreadableMessage
+from hamwise_trainer.reading import Message, read_message
 from hamwise_trainer.verdict import Explanation
 
 _CLUES_SHOWN = 15
@@ -20,6 +21,7 @@ _TINTED = 0.1  # a word is tinted from this share of the strongest word's weight
 
 def define_explain(parser: ArgumentParser) -> None:
     parser.add_argument("path", metavar="PATH", help=PATH_HELP)
+    parser.add_argument("--details", action="store_true", help="add every clue, the route and any defects")
     add_json_option(parser)
     parser.set_defaults(run=explain)
 
@@ -29,27 +31,42 @@ def explain(arguments: Namespace) -> None:
     with Engine(Home.default()) as engine:
         for number, source in enumerate(sources):
             try:
-                why = engine.explain(source.read())
+                raw = source.read()
+                message = read_message(raw)
             except UnreadableMessage as error:
                 pass_over(source, error)
                 continue
+            why = engine.explain(message)
             if arguments.json:
-                details = {"reason": reason(why), "text": why.text, "clues": [*map(asdict, why.clues)]}
-                print_json(verdict_fields(source, why.verdict) | details)
+                fields = {"reason": reason(why), "text": why.text, "clues": [*map(asdict, why.clues)]}
+                details = _detail_fields(message, raw) if arguments.details else {}
+                print_json(verdict_fields(source, why.verdict) | fields | details)
             else:
                 print("\n" * bool(number) + safe(source.name))
-                _print_explanation(why)
+                _print_explanation(why, len(why.clues) if arguments.details else _CLUES_SHOWN)
+                if arguments.details:
+                    _print_details(message, raw)
 
 
-def _print_explanation(why: Explanation) -> None:
+def _detail_fields(message: Message, raw: bytes) -> dict[str, object]:
+    from hamwise_trainer.reading.details import defects, route  # slow to import
+
+    return {"route": [hop._asdict() for hop in route(message)], "defects": defects(raw)}
+
+
+def _print_details(message: Message, raw: bytes) -> None:
+    from hamwise_trainer.reading.details import describe
+
+    print("\n" + safe_lines(describe(message, raw)))
+
+
+def _print_explanation(why: Explanation, shown: int) -> None:
     print(f"{VERDICT_NAMES[why.verdict.label]} (chance of spam: {percent(why.verdict.probability)})")
     print(safe(reason(why)), end="\n\n")
     if sys.stdout.isatty():
         _print_tinted(why)
-    rows: list[tuple[float, str, str]] = [
-        (clue.weight, clue.kind, clue.name) for clue in why.clues[:_CLUES_SHOWN]
-    ]
-    if rest := why.clues[_CLUES_SHOWN:]:
+    rows: list[tuple[float, str, str]] = [(clue.weight, clue.kind, clue.name) for clue in why.clues[:shown]]
+    if rest := why.clues[shown:]:
         rows.append((sum(clue.weight for clue in rest), "", f"({count(len(rest), 'weaker clue')})"))
     rows.append((why.verdict.score, "", "(the score: above 0 leans to spam)"))
     print_table(["Weight", "Kind", "Clue"], [(f"{weight:+.2f}", kind, name) for weight, kind, name in rows])

@@ -160,3 +160,14 @@ def test_a_collection_of_spam_is_taught_whatever_its_files_are_called(hamwise, t
     write_mbox(folder / "junk.mbox", [spam("Loans")])
     (folder / "one.eml").write_bytes(spam("Watches"))
     assert hamwise("learn", "--spam", folder).stdout == "Learned 2 messages as spam.\n"
+
+
+def test_details_give_the_route_and_defects(hamwise):
+    raw = (
+        "Received: from mx.prize.example by mx.example.org with ESMTP; Mon, 4 Jan 2027 09:00:00 +0000\n"
+        "Content-Type: multipart/mixed; boundary=b\n\n--b\n\nYou have won\n"
+    )
+    (why,) = objects(hamwise("explain", "--details", "--json", "-", stdin=raw))
+    assert [hop["sender"] for hop in why["route"]] == ["mx.prize.example"]
+    assert why["defects"] == ["CloseBoundaryNotFoundDefect"]
+    assert "From mx.prize.example" in hamwise("explain", "--details", "-", stdin=raw).stdout

@@ -43,3 +43,20 @@ def defects(raw: bytes) -> list[str]:
         return sorted(mailparser.parse_from_bytes(raw).defects_categories)
     except mailparser.exceptions.MailParserError as error:
         return [type(error).__name__]
+
+
+def describe(message: Message, raw: bytes | None) -> str:
+    """The route for people to read, and the defects if the whole message is at hand."""
+    parts = []
+    for number, hop in enumerate(route(message), 1):
+        time = (
+            f"{hop.time}, {hop.delay_seconds:,.0f} s after the step before" if hop.delay_seconds else hop.time
+        )
+        facts = {"From": hop.sender, "To": hop.receiver, "With": hop.protocol, "At": time}
+        parts.append(
+            "\n".join([f"Step {number}", *(f"  {key:<5}{value}" for key, value in facts.items() if value)])
+        )
+    parts.append("Steps before your own provider may be forged." if parts else "No route is recorded.")
+    if raw is not None:
+        parts.append(f"Defects in its form: {', '.join(defects(raw)) or 'none'}.")
+    return "\n\n".join(parts)
