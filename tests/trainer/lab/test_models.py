@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -26,6 +28,12 @@ def test_every_learner_separates_an_easy_corpus_the_same_way_each_time(trainer, 
     first, second = compare(trainer, [MODELS[name]] * 2, Split())
     assert first.measures()["accuracy"] >= 0.9
     assert first.scores.tolist() == second.scores.tolist()
+
+
+@pytest.mark.parametrize("model", [model for model in MODELS.values() if model.threaded])
+def test_folds_score_the_same_side_by_side_as_in_turn(trainer, model):
+    together, in_turn = compare(trainer, [model, replace(model, threaded=False)], Split(folds=4))
+    assert together.scores.tolist() == in_turn.scores.tolist()
 
 
 def test_the_baselines(trainer):

@@ -30,6 +30,7 @@ class Model:
     parameters: Mapping[str, object] = field(default_factory=dict)
     linear: bool = False  # has a weight for each word
     scaled: bool = False  # needs columns of numbers brought to one scale
+    threaded: bool = False  # trains outside the GIL, so its folds can run side by side
 
     def changed(self, **steps: Any) -> "Model":
         """This model with some steps of its preprocessing switched."""
@@ -64,6 +65,7 @@ _ROWS = (
         "DecisionTreeClassifier",
         Preprocessing(),
         {"criterion": "entropy"},
+        threaded=True,
     ),
     Model(
         "neural-net",
@@ -81,6 +83,7 @@ _ROWS = (
         {"max_iter": 1000},
         linear=True,
         scaled=True,
+        threaded=True,
     ),
     Model(
         "linear-svm",
