@@ -48,3 +48,12 @@ def test_mistakes_are_named(index, text, problem):
 def test_a_missing_index(index):
     with pytest.raises(HamwiseError, match="cannot be read"):
         read_index(index)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_further_columns_are_passed_over(tmp_path, separator):
+    for name in ("one.eml", "a, b.eml"):
+        (tmp_path / name).touch()
+    rows = [("label", "path", "note"), ("spam", "one.eml", "checked"), ("ham", "a, b.eml")]
+    (tmp_path / "index").write_text("\n".join(map(separator.join, rows)))
+    assert read_index(tmp_path) == [(True, tmp_path / "one.eml"), (False, tmp_path / "a, b.eml")]

@@ -30,7 +30,9 @@ def read_index(path: str | os.PathLike[str]) -> list[tuple[bool, Path]]:
             continue
         found = _LABEL_FIRST.fullmatch(line) or _LABEL_LAST.fullmatch(line)
         if found:
-            file = index.parent / found["path"].strip("\"'").replace("\\", "/")
+            file = _file(index, found["path"])
+            if not _is_file(file):  # a spreadsheet may have more columns
+                file = _file(index, re.split(r"[\t,;|]", found["path"], maxsplit=1)[0])
             if _is_file(file):
                 entries.append((found["label"].lower() == "spam", file))
                 continue
@@ -44,6 +46,10 @@ def read_index(path: str | os.PathLike[str]) -> list[tuple[bool, Path]]:
     if not entries:
         raise HamwiseError(f"{index} lists no messages. Each line should be 'ham' or 'spam' and then a path.")
     return entries
+
+
+def _file(index: Path, cell: str) -> Path:
+    return index.parent / cell.strip().strip("\"'").replace("\\", "/")
 
 
 def _is_file(path: Path) -> bool:
