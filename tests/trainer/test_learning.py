@@ -132,3 +132,20 @@ def test_top_words_tell_the_classes_apart(taught):
     spam, good = (dict(ranking) for ranking in taught.top_words(30))
     assert spam["casino"] > 0 > good["picnic"]
     assert "the" not in spam | good
+
+
+def test_good_words_do_not_save_mail_whose_headers_and_subject_are_spam():
+    def blasted(number):
+        route = b"Received: from bulk.blaster.test (unknown [192.0.2.9])\nX-Mailer: Blaster 9\n"
+        return route + made_up(True, number).replace(b"Subject: ", b"Subject: WIN CASH NOW!!! ")
+
+    padding = " ".join(f"minutes{number} picnic" for number in range(200))
+    with SpamFilter.open(":memory:", starter=False) as spam_filter:
+        spam_filter.learn(mail("Notes", padding, "friend1@village.example"), spam=False)
+        for number in range(100):
+            spam_filter.learn_many([Lesson(made_up(False, number), False), Lesson(blasted(number), True)])
+        spam = blasted(900)
+        for padded in (spam + padding.encode(), spam.replace(b"\n\n", f"\n\n{padding} ".encode())):
+            why = spam_filter.explain(padded)
+            assert why.verdict.label == "spam"
+            assert sum(clue.weight for clue in why.clues) == pytest.approx(why.verdict.score)

@@ -49,8 +49,8 @@ class Starter:
 
 
 def scales(sizes: Indexes) -> Doubles:
-    """The mean over a message's features, padded so that a few words say little."""
-    return np.reciprocal(sizes + 60.0)
+    """A long message says more than a short one, but not in proportion."""
+    return np.reciprocal(np.sqrt(sizes + 15.0))
 
 
 def _damping(evidence: Doubles) -> Doubles:

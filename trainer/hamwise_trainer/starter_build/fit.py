@@ -16,9 +16,9 @@ from hamwise_trainer.verdict import Thresholds
 Mask = NDArray[np.bool_]
 
 # From `tests.benchmarks.day_one`, where logistic regression on the same samples caught a third less spam.
-_SMOOTHING = 3.0
-_GOOD_WORDS = 1.2  # count this much more than spam words
-_LOST = 0.003  # the share of unseen consumer mail that the untaught filter is scaled to call spam
+_SMOOTHING = 0.11
+_GOOD_WORDS = 1.1  # count this much more than spam words
+_LOST = 0.004  # the share of unseen good mail that the untaught filter is scaled to call spam
 _FOLDS = 5
 
 _LANGUAGES = [
@@ -57,7 +57,6 @@ class Trainer:
         self._slots = keys % SLOTS
         self._rows = np.arange(len(samples)).repeat(2).repeat(sizes)
         self._scales = scales(sizes).repeat(sizes)
-        self._values = np.sqrt(100 * self._scales)  # a long message counts more, but not in proportion
         self._spam = np.array([sample.spam for sample in samples])
         self._weights = np.array([WEIGHTS[sample.corpus][sample.spam] for sample in samples])
         self._languages = np.array([_language(sample) for sample in samples])
@@ -68,25 +67,29 @@ class Trainer:
         self._folds = np.where(written, np.arange(len(samples)), self._sources) % _FOLDS
 
     def fit(self, chosen: Mask) -> Starter:
-        unseen: list[float] = []
+        unseen = np.zeros(len(chosen))
         for fold in range(_FOLDS):
             weights = self._log_ratios(chosen & (self._folds != fold))
             evidence = np.bincount(self._rows, weights[self._columns] * self._scales, len(chosen))
-            unseen.extend(evidence[chosen & (self._folds == fold) & self._consumer & ~self._spam])
+            unseen[self._folds == fold] = evidence[self._folds == fold]
+        good = chosen & ~self._spam
+        boundary = max(
+            np.quantile(unseen[good & kind], 1 - _LOST) for kind in (self._consumer, ~self._consumer)
+        )
         damped = math.log(Thresholds().spam / (1 - Thresholds().spam)) - PRIOR
-        scale = damped / (1 - damped / MOST_FOR_SPAM) / np.quantile(unseen, 1 - _LOST)
+        scale = damped / (1 - damped / MOST_FOR_SPAM) / boundary
         table = np.bincount(self._slots, scale * self._log_ratios(chosen), SLOTS)
         return Starter(table.astype(np.float16).astype(np.float32))
 
     def _log_ratios(self, chosen: Mask) -> Doubles:
         weights = self._weights * chosen
         # Nearly all the foreign mail in public corpora is spam. Balanced, no language means spam.
-        mass = weights * np.bincount(self._rows, self._values, len(chosen))
+        mass = weights * np.bincount(self._rows, self._scales, len(chosen))
         cells = 2 * self._languages + self._spam
-        totals = np.bincount(cells, mass, 2 * len(_LANGUAGES)) + 1
+        totals = np.bincount(cells, mass, 2 * len(_LANGUAGES)) + 0.1
         weights *= np.sqrt(totals[cells ^ 1] / totals[cells])
         good, spam = (
-            np.bincount(self._columns, (weights * label)[self._rows] * self._values) + _SMOOTHING
+            np.bincount(self._columns, (weights * label)[self._rows] * self._scales) + _SMOOTHING
             for label in (~self._spam, self._spam)
         )
         ratios = np.log(spam / good)

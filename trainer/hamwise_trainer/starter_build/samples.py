@@ -14,11 +14,11 @@ WRITTEN = "written"
 
 # The weight of a good message and of a spam. Present-day consumer mail is scarce, and matters most.
 WEIGHTS = {
-    WRITTEN: (3.0, 3.0),
-    "modern-ham": (3.0, 3.0),
-    "modern-lists": (0.04, 0.2),
-    "spamassassin": (0.08, 0.08),
-    "enron-spam": (0.06, 0.06),
+    WRITTEN: (3.0, 4.0),
+    "modern-ham": (4.0, 4.0),
+    "modern-lists": (0.035, 0.025),
+    "spamassassin": (0.035, 0.12),
+    "enron-spam": (0.035, 0.12),
 }
 CONSUMER = (WRITTEN, "modern-ham")
 
