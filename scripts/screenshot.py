@@ -10,8 +10,8 @@ from pathlib import Path
 from hamwise_desktop.window import theme
 from hamwise_desktop.window.app import application
 from hamwise_desktop.window.demo import DemoSession
-from hamwise_desktop.window.review.screen import ReviewScreen
-from hamwise_desktop.window.shell import MainWindow
+from hamwise_desktop.window.screens.review.screen import ReviewScreen
+from hamwise_desktop.window.shell.main_window import MainWindow
 
 PICTURE = Path(__file__).parents[1] / "docs/images/demo.png"
 

@@ -10,7 +10,7 @@ into its it's i'd i'll i'm i've just may more not one our out she should some th
 there these they this those two was we'll we're were what when which who will with would www you you're your
 """
 _EVERYDAY = frozenset(_EVERYDAY_WORDS.split())
-_LONGEST_WORD = 30
+_LONGEST_WORD = 20
 # A clue under this share of the strongest on its side did too little to be named as a cause.
 _WORTH_NAMING = 0.4
 

@@ -4,6 +4,7 @@ It uses a real window where there is a display (run it under `xvfb-run`), and pa
 A stall is the longest time between two turns of the window's event loop.
 """
 
+import gc
 import json
 import os
 import random
@@ -109,6 +110,7 @@ def _own_peak_mb():
 
 def _run_child(mode, folder, started):
     """Runs the product's own entry point, with a script that takes one step at each turn of its loop."""
+    gc.disable()  # as the command does
     from PySide6.QtCore import Qt, QTimer
 
     from hamwise_desktop.window import app

@@ -19,7 +19,7 @@ def styled_app(qapp):
 def open_window(styled_app, qtbot):
     """`open_window(home)`, or `open_window(session=...)`, gives a Driver once the window has loaded."""
     from hamwise_desktop.window.session import Session
-    from hamwise_desktop.window.shell import MainWindow
+    from hamwise_desktop.window.shell.main_window import MainWindow
     from hamwise_plugin.accounts import Secrets
 
     drivers = []

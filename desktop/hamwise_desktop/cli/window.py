@@ -1,5 +1,6 @@
 """The commands that open the window: no command at all, and `demo`."""
 
+import gc
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -15,17 +16,22 @@ def define_demo(parser: ArgumentParser) -> None:
 
 
 def open_window(arguments: Namespace) -> int:
-    _check_qt()
+    _prepare()
     from hamwise_desktop.window.app import run
 
     return run(Home.default(), background=arguments.background)
 
 
 def open_demo(arguments: Namespace) -> int:
-    _check_qt()
+    _prepare()
     from hamwise_desktop.window.app import run_demo
 
     return run_demo()
+
+
+def _prepare() -> None:
+    gc.disable()  # until the window is built: it would only search modules, for a tenth of the start-up
+    _check_qt()
 
 
 def _check_qt() -> None:

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon, QWidget
 
 from hamwise_desktop.window.icons import app_icon
 from hamwise_desktop.window.session import Session
-from hamwise_desktop.window.shell import MainWindow
+from hamwise_desktop.window.shell.main_window import MainWindow
+from hamwise_desktop.window.shell.tray import Tray
 from hamwise_desktop.window.theme import follow_system
-from hamwise_desktop.window.tray import Tray
 from hamwise_desktop.window.widgets import Dialog, Label
 from hamwise_plugin.accounts import Secrets
 from hamwise_plugin.home import Home
@@ -104,6 +104,7 @@ def _tell(error: HamwiseError) -> None:
 
 
 def _loop(app: QApplication, window: MainWindow) -> int:
+    gc.enable()  # the command keeps it off while starting
     gc.freeze()  # a full collection would otherwise walk all of Qt's classes, and the window would hitch
     window.finished.connect(lambda: app.exit(0))
     return app.exec()

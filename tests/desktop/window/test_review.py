@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from hamwise_desktop.window.review.details import DetailsDialog
+from hamwise_desktop.window.mail.details import DetailsDialog
 from tests.support.stores import good, spam
 
 

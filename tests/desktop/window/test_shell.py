@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QWidget
 
-from hamwise_desktop.window.tray import Tray
+from hamwise_desktop.window.shell.tray import Tray
 from hamwise_plugin.home import Home
 from hamwise_plugin.review.followups import WEEK
 from hamwise_plugin.settings import Settings
@@ -50,11 +50,11 @@ def test_a_missing_password_is_asked_for_once_and_a_wrong_one_is_explained(mail_
     with qtbot.assertNotEmitted(app.window.notices.raised):
         app.press("F5")
         app.click("Sign in…")
-        qtbot.keyClicks(app.dialog.password, "wrong")
+        qtbot.keyClicks(app.dialog.password.edit, "wrong")
         app.press("Return")
-    assert "refused" in app.dialog.problem.text()
+    assert "refused" in app.text(app.dialog)
 
-    app.dialog.password.setText(mail_user.password)
+    app.dialog.password.edit.setText(mail_user.password)
     app.click("Sign in")
     app.until(lambda: state(app) == ["Watching"])
     assert app.dialog is None

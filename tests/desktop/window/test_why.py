@@ -112,6 +112,24 @@ def test_markup_in_mail_is_shown_as_text_and_loads_nothing(view, tmp_path):
     assert "<img" not in tinted(view)[image].toolTip() + view.chart.item(1).toolTip()
 
 
+def test_a_low_chart_names_fewer_clues_and_keeps_the_verdict_in_sight(view, qtbot):
+    words = [f"word{letter}" for letter in "abcdefghijkl"]
+    show(view, "Hello", " ".join(words), **dict.fromkeys(words, 1.0))
+    chart = view.chart
+    view.resize(700, 900)
+    qtbot.waitUntil(lambda: chart.count() == 11)
+
+    view.resize(700, 480)
+
+    qtbot.waitUntil(lambda: chart.count() < 11 and not chart.verticalScrollBar().maximum())
+    assert chart.steps[-2].end - chart.steps[0].end == pytest.approx(len(words))
+
+
+def test_an_empty_message_says_so(view):
+    show(view, "Hello", "")
+    assert "no text" in view.text.toPlainText()
+
+
 def test_a_name_cannot_disguise_itself_by_turning_text_round(view):
     raw = "From: Bank \u2069\u202e <a@thief.test>\nContent-Type: application/pdf; name=bill\u202efdp.exe\n\nx"
     message = read_message(raw.encode())

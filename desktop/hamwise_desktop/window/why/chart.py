@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtCore import QModelIndex, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from hamwise_desktop.window.theme import TONES, color, font
 from hamwise_desktop.window.widgets import tooltip
-from hamwise_desktop.window.words import isolated
-from hamwise_plugin.reason import is_everyday, percent
-from hamwise_trainer.verdict import Clue, Explanation, Verdict
+from hamwise_desktop.window.widgets.lines import Index
+from hamwise_desktop.window.words import chance, isolated
+from hamwise_plugin.reason import is_everyday
+from hamwise_trainer.verdict import Clue, Explanation
 
-_NAMED_CLUES = 8
+_FEWEST_NAMED, _MOST_NAMED = 2, 8  # between these, as many as leave the last step in sight
+_OTHER_STEPS = 3  # the start, the smaller clues and the verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,21 +27,21 @@ class Step:
 
     @property
     def chance(self) -> str:
-        return percent(Verdict("unsure", self.end).probability)
+        return chance(self.end)
 
 
-def steps(explanation: Explanation) -> list[Step]:
+def _steps(explanation: Explanation, named: int) -> list[Step]:
     total = sum(clue.weight for clue in explanation.clues if clue.kind == "prior")
     clues = [clue for clue in explanation.clues if clue.kind != "prior" and not is_everyday(clue)]
     if everyday := [clue.weight for clue in explanation.clues if is_everyday(clue)]:
         clues.append(Clue("Everyday words, together", sum(everyday), kind="shape"))
         clues.sort(key=lambda clue: -abs(clue.weight))
     result = [Step("Before reading it", total, total, tone="muted")]
-    for clue in clues[:_NAMED_CLUES]:
+    for clue in clues[:named]:
         word = clue.name if clue.kind == "word" else ""
         result.append(Step(f"“{isolated(word)}”" if word else clue.name, total, total + clue.weight, word))
         total += clue.weight
-    if rest := clues[_NAMED_CLUES:]:
+    if rest := clues[named:]:
         name = f"{len(rest):,} smaller clues, together" if len(rest) > 1 else "1 smaller clue"
         result.append(Step(name, total, total + sum(clue.weight for clue in rest)))
     verdict = explanation.verdict
@@ -54,6 +56,8 @@ class ClueChart(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.steps: list[Step] = []
+        self._explanation: Explanation | None = None
+        self._named = _MOST_NAMED
         self.setAccessibleName("Clues")
         self.setItemDelegate(_StepPainter(self))
         self.setMouseTracking(True)
@@ -64,15 +68,28 @@ class ClueChart(QListWidget):
 
     def show_clues(self, explanation: Explanation) -> None:
         self.clear()
-        self.steps = steps(explanation)
+        self._explanation, self.steps = explanation, _steps(explanation, self._named)
         for step in self.steps:
             way = "" if step.tone else "towards spam, to " if step.end > step.start else "towards good, to "
             item = QListWidgetItem(f"{step.name}: {way}{step.chance}", self)
             item.setToolTip(tooltip(item.text()))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        room = self.viewport().height() // _step_height() - _OTHER_STEPS
+        named = max(_FEWEST_NAMED, min(_MOST_NAMED, room))
+        if named != self._named:
+            self._named = named
+            if self._explanation:
+                self.show_clues(self._explanation)
+
     def _choose(self, index: QModelIndex) -> None:
         if word := self.steps[index.row()].word:
             self.word_chosen.emit(word)
+
+
+def _step_height() -> int:
+    return QFontMetrics(font()).height() + 22
 
 
 class _StepPainter(QStyledItemDelegate):
@@ -80,12 +97,10 @@ class _StepPainter(QStyledItemDelegate):
         super().__init__(chart)
         self._chart = chart
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(100, QFontMetrics(font()).height() + 22)
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, _step_height())
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         step = self._chart.steps[index.row()]
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

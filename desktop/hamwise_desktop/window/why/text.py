@@ -29,6 +29,7 @@ WORD = QTextFormat.Property.UserProperty  # on tinted text: the name of its clue
 _MOST_TINTED = 24
 _FAINTEST_SHARE = 0.2
 _MOST_LINKS = 50
+_LONG_SUBJECT = 100  # characters; in large type, more would push the message out of sight
 # A long line that goes on in lower case was broken by the sender's program, for a wider pane than this.
 _SENDERS_WRAP = re.compile(r"\n(?<=[^\n]{55}\n)(?=[a-z])")
 _LEFT_TO_RIGHT = "\u200e"  # opens a line of our own
@@ -72,13 +73,15 @@ class MessageText(QTextBrowser):
         spans = _tinted_spans(explanation)
 
         cursor.setBlockFormat(_block(115))
-        heading = _style(1.5, "text", QFont.Weight.DemiBold)
+        heading = _style(1.5 if subject_end <= _LONG_SUBJECT else 1.07, "text", QFont.Weight.DemiBold)
         if not message.subject:
             cursor.insertText("No subject", _style(1.5, "muted", QFont.Weight.DemiBold))
         _write(cursor, text, 0, subject_end, spans, heading)
         cursor.insertBlock(_block(125, above=6, below=18))
         cursor.insertText(_LEFT_TO_RIGHT + byline.replace("\n", "\u2028"), _style(0.95, "muted"))
         cursor.insertBlock(_block(135))
+        if not text[body_start:].strip():
+            cursor.insertText("This message has no text.", _style(1.07, "muted"))
         _write(cursor, text, body_start, len(text), spans, _style(1.07, "text"))
         _write_extras(cursor, message)
         cursor.endEditBlock()

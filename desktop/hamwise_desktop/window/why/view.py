@@ -1,7 +1,5 @@
 """The message beside the reasons for its verdict."""
 
-from email.utils import parseaddr
-
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
@@ -10,7 +8,7 @@ from hamwise_desktop.window.theme import TONES
 from hamwise_desktop.window.why.chart import ClueChart
 from hamwise_desktop.window.why.text import MessageText
 from hamwise_desktop.window.widgets import STRETCH, Icon, Label, column, panel, restyle, row, rule
-from hamwise_desktop.window.words import isolated
+from hamwise_desktop.window.words import isolated, sender
 from hamwise_plugin.reason import VERDICT_NAMES, percent, reason
 from hamwise_trainer.reading.message import Message
 from hamwise_trainer.verdict import Explanation
@@ -35,7 +33,7 @@ class ExplanationView(QFrame):
         good, spam = Label("← Good", "section"), Label("Spam →", "section")
         restyle(good, tone="good")
         restyle(spam, tone="spam")
-        self.hint = Label("Click a word to see which of your mail taught it.", "caption", wrap=True)
+        self.hint = Label("Click a word to see why it counts.", "caption", wrap=True)
         self.hint.setContentsMargins(8, 4, 8, 8)
         words = column(self.verdict, self._chance, spacing=0)
         summary = column(
@@ -63,9 +61,8 @@ class ExplanationView(QFrame):
         self._chance.setText(f"{percent(verdict.probability).capitalize()} chance of spam")
         self.reason.setText(reason(explanation))
         self.chart.show_clues(explanation)
-        name, address = parseaddr(message.header("from"))
-        sender = "  ·  ".join(map(isolated, filter(None, (name, address or message.header("from")))))
-        byline = "\n".join(filter(None, (sender, when)))
+        who = "  ·  ".join(map(isolated, filter(None, sender(message))))
+        byline = "\n".join(filter(None, (who, when)))
         self.text.show_message(message, explanation, byline)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

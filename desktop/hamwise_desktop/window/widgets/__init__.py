@@ -1,6 +1,15 @@
 """The parts that every screen is made of. None of them reads its text as markup."""
 
-from hamwise_desktop.window.widgets.basics import Button, ElidedLabel, Icon, Label, restyle, tooltip
+from hamwise_desktop.window.widgets.basics import (
+    Button,
+    ElidedLabel,
+    Icon,
+    Label,
+    announce,
+    bind,
+    restyle,
+    tooltip,
+)
 from hamwise_desktop.window.widgets.dialog import Dialog, confirm
 from hamwise_desktop.window.widgets.layout import STRETCH, clear, column, panel, row, rule, scrolling
 from hamwise_desktop.window.widgets.panels import Card, EmptyState, Note
@@ -17,6 +26,8 @@ __all__ = [
     "Label",
     "Note",
     "Toast",
+    "announce",
+    "bind",
     "clear",
     "column",
     "confirm",

@@ -1,18 +1,29 @@
-"""Labels, icons and buttons."""
+"""Labels, icons, buttons and keys."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QShortcut,
+)
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
 
 from hamwise_desktop.window import icons
 from hamwise_desktop.window.theme import color
 
 Role = Literal["body", "title", "heading", "figure", "lead", "strong", "muted", "caption", "section", "error"]
+Keys = str | QKeySequence.StandardKey
 Kind = Literal["plain", "primary", "quiet", "danger", "toast"]
+
+_ICON_TONES: dict[Kind, str] = {"primary": "on_accent", "danger": "danger", "toast": "on_toast"}
 
 
 def tooltip(text: str) -> str:
@@ -30,18 +41,32 @@ def restyle(widget: QWidget, **properties: str) -> None:
     widget.style().polish(widget)
 
 
+def announce(widget: QWidget, text: str) -> None:
+    """Have a screen reader say this now."""
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
+
+
+def bind(widget: QWidget, keys: Mapping[Keys, Callable[[], object]], *, focused: bool = False) -> None:
+    """The keys work while `widget` is in sight or, with `focused`, only while the keyboard is on it."""
+    for key, act in keys.items():
+        shortcut = QShortcut(QKeySequence(key), widget, autoRepeat=False)
+        if focused:
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+        shortcut.activated.connect(act)
+
+
 class Label(QLabel):
     """Plain text. Use this, never QLabel, which would load the images that a subject line names."""
 
-    def __init__(self, text: str = "", role: Role = "body", *, wrap: bool = False, centered: bool = False):
+    def __init__(self, text: str = "", role: Role = "body", *, wrap: bool = False, copyable: bool = False):
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setWordWrap(wrap)
         if wrap:
             self.setMinimumWidth(1)  # or one long word would widen the window
-        if centered:
-            self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        if copyable:
+            self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setText(text)
 
 
@@ -98,9 +123,7 @@ class Button(QPushButton):
     ) -> None:
         super().__init__()
         self._icon, self._icon_only = icon, icon_only
-        self._tone = tone or {"primary": "on_accent", "danger": "danger", "toast": "on_toast"}.get(
-            kind, "text"
-        )
+        self._tone = tone or _ICON_TONES.get(kind, "text")
         self.setProperty("kind", kind)
         self.setAutoDefault(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -1,5 +1,6 @@
 """Cards, notes and what an empty screen shows."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from hamwise_desktop.window.widgets.basics import Button, Icon, Label, restyle
@@ -29,7 +30,7 @@ class Note(QFrame):
         super().__init__()
         self.setProperty("role", "note")
         self._icon = Icon(icon)
-        self.label = Label(wrap=True)
+        self.label = Label(wrap=True, copyable=True)
         self.setLayout(
             row(self._icon, self.label, *buttons, spacing=10, margins=(14, 10, 12, 10), grow=self.label)
         )
@@ -48,8 +49,10 @@ class EmptyState(QWidget):
     def __init__(self, icon: str = "mail", title: str = "", text: str = "", *buttons: Button) -> None:
         super().__init__()
         self._icon = Icon(icon, size=64)
-        self.title = Label(role="heading", wrap=True, centered=True)
-        self.text = Label(role="muted", wrap=True, centered=True)
+        self.title = Label(role="heading", wrap=True)
+        self.text = Label(role="muted", wrap=True)
+        for label in (self.title, self.text):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         middle = panel(
             column(
                 STRETCH,

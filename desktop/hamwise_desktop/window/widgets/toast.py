@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from hamwise_desktop.window.widgets.basics import Button, Label
+from hamwise_desktop.window.widgets.basics import Button, Label, announce
 from hamwise_desktop.window.widgets.layout import clear, row
 
 Action = tuple[str, Callable[[], object]]
@@ -40,7 +39,7 @@ class Toast(QFrame):
         self._place()
         self.raise_()
         self._timer.start()
-        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+        announce(self, text)
 
     def offer(self, text: str, action: Action) -> None:
         """Add a button, if `text` is still what the toast says."""

@@ -1,0 +1,1 @@
+"""Reading and correcting a message, on whichever screen it is shown."""

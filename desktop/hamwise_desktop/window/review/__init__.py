@@ -1,1 +1,0 @@
-"""The lists of mail, the reading pane, and correcting."""

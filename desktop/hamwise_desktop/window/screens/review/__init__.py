@@ -1,0 +1,1 @@
+"""The lists of mail: Inbox, Unsure and the views of Junk."""
