@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
+from hamwise_trainer.features.sender import sender_of
 from hamwise_trainer.model.scorer import Opinion
 from hamwise_trainer.model.senders import GOOD_STREAK, SPAM_STREAK
 from hamwise_trainer.reading.message import Message
@@ -46,8 +47,11 @@ def _correction(
         spam = opinion.streak > 0
         name, weight = f"You marked this sender's latest messages as {_LABELS[spam]}", shortfall(spam)
     if opinion.near and (weight or any(shortfall(near > 0) for near in opinion.near)):
-        corrected = sorted(examples.numbered([abs(near) for near in opinion.near]), key=lambda e: -e.id)
-        if alike := lookalikes(read(), [example.message for example in corrected]):
+        message = read()
+        stored = sorted(examples.numbered([abs(near) for near in opinion.near]), key=lambda e: -e.id)
+        # Spam changes its sender all the time. Good mail from another site is a forgery, or is padding.
+        corrected = [e for e in stored if e.spam or sender_of(e.message).site == sender_of(message).site]
+        if alike := lookalikes(message, [example.message for example in corrected]):
             spam = corrected[alike[0]].spam
             name, weight = f"It is very like a message you marked as {_LABELS[spam]}", shortfall(spam)
     return Clue(name, weight, (), "correction") if weight else None
