@@ -54,7 +54,7 @@ need_packages() {
 }
 
 need_test_programs() {
-    need_packages "${QT_PACKAGES[@]}" "${SMOKE_PACKAGES[@]}" dovecot-pop3d mutt ncurses-base procmail
+    need_packages "${QT_PACKAGES[@]}" "${SMOKE_PACKAGES[@]}" dovecot-pop3d mutt procmail
     if [[ ! -d /usr/lib/thunderbird && $(apt-cache policy thunderbird 2>/dev/null) == *Candidate:*snap* ]]; then
         say "NOT TESTING the add-on in Thunderbird: here that is a snap, which the test cannot drive"
         export PYTEST_ADDOPTS="${PYTEST_ADDOPTS:-} --ignore tests/plugin/clients/test_addon.py"

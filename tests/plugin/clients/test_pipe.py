@@ -6,6 +6,7 @@ import re
 import select
 import shlex
 import subprocess
+import termios
 from pathlib import Path
 
 import pytest
@@ -94,6 +95,7 @@ def test_the_procmail_recipe(home, maildir):
 def run_mutt(folder, *dialogue):
     """`dialogue` alternates keys to type and text to wait for."""
     ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))  # Debian 13's ncurses refuses a terminal with no size
     environment = os.environ | {"TERM": "vt100", "PATH": f"{Path.home()}/.local/bin:{os.environ['PATH']}"}
     command = ["setsid", "--ctty", "mutt", "-n", "-F", recipe("muttrc"), "-e", "set delete", "-f", folder]
     screen = bytearray()
