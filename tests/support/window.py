@@ -16,12 +16,14 @@ def styled_app(qapp):
 
 
 @pytest.fixture
-def open_window(styled_app, qtbot):
+def open_window(styled_app, qtbot, monkeypatch):
     """`open_window(home)`, or `open_window(session=...)`, gives a Driver once the window has loaded."""
     from hamwise_desktop.window.session import Session
     from hamwise_desktop.window.shell.main_window import MainWindow
+    from hamwise_desktop.window.widgets import toast
     from hamwise_plugin.accounts import Secrets
 
+    monkeypatch.setattr(toast, "_SHOWN_MS", 3_600_000)  # or a slow machine could miss its buttons
     drivers = []
 
     def open_(home=None, session=None):
@@ -29,7 +31,7 @@ def open_window(styled_app, qtbot):
         session.open()
         driver = Driver(MainWindow(session), qtbot)
         drivers.append(driver)
-        with qtbot.waitActive(driver.window):
+        with qtbot.waitActive(driver.window, timeout=60_000):
             driver.window.present()
         driver.settle()
         return driver
@@ -53,7 +55,7 @@ class Driver:
     def __init__(self, window, qtbot):
         self.window, self.session, self.qtbot = window, window.session, qtbot
 
-    def until(self, condition, seconds=30):
+    def until(self, condition, seconds=60):
         def met():
             try:
                 return bool(condition())

@@ -59,4 +59,6 @@ def problem(report: Report) -> str:
 
 def with_remedy(account: str, text: str, kind: str | None) -> str:
     """The engine's sentences suit the window too, so they name no command."""
-    return f"{text} To sign in, run 'hamwise account add {account}'." if kind == "needs_sign_in" else text
+    if kind != "needs_sign_in":
+        return text
+    return f"{text} To sign in, run 'hamwise account add {account}'; with no keyring, add --password-command."

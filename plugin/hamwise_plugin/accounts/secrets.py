@@ -90,10 +90,7 @@ class Secrets:
     def _typed_password(self, account: Account) -> str:
         if self._ask and (typed := self._ask(account)):
             return typed
-        raise NeedsSignIn(
-            f"Hamwise has no password for {account.address}. "
-            "Sign in again, or give the account a password command."
-        )
+        raise NeedsSignIn(f"Hamwise has no password for {account.address}, and cannot filter it for now.")
 
     def _look_up(self, account: Account) -> str | None:
         if account.password_command:

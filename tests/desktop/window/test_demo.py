@@ -4,12 +4,16 @@ import os
 import signal
 import subprocess
 import sys
+import tomllib
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
 from hamwise_desktop.window.instance import Instance
+from hamwise_plugin.engine import Engine
 from hamwise_plugin.home import Home
+from hamwise_plugin.review.lists import VIEWS
 
 
 def test_the_demo_has_filtered_mail_and_filters_what_arrives(demo, memory_keyring):
@@ -22,6 +26,23 @@ def test_the_demo_has_filtered_mail_and_filters_what_arrives(demo, memory_keyrin
 
     demo.until(lambda: "Lunch?" in demo.subjects("inbox") and len(demo.subjects("moved")) == len(moved) + 1)
     assert memory_keyring.passwords == {}
+
+
+def test_the_demo_opens_with_mail_in_every_list_and_moves_nothing_good(demo):
+    samples = tomllib.loads(files("hamwise_resources").joinpath("demo/mail.toml").read_text("utf-8"))[
+        "message"
+    ]
+    assert [view for view in VIEWS if not demo.subjects(view)] == []
+
+    while demo.session.mailbox.deliver_next():
+        pass
+
+    def judged():
+        with Engine(demo.session.home) as engine:
+            return engine.db.execute("SELECT count(*) FROM messages WHERE label IS NOT NULL").fetchone()[0]
+
+    demo.until(lambda: judged() == sum(one["folder"] != "sent" for one in samples))
+    assert set(demo.subjects("moved")) <= {one["subject"] for one in samples if one["spam"]}
 
 
 @pytest.fixture

@@ -159,6 +159,22 @@ def test_spam_that_was_left_alone_says_why(house, open_window):
     assert "Left in your Inbox. You have read, starred or answered it." in open_window(house.home).text()
 
 
+def test_doubted_mail_in_the_inbox_says_why_it_is_asked_about(house, open_window):
+    arrive(house, raw := good())
+    house.engine.state.messages.update(house.record(raw).id, disputed=True)
+    app = open_window(house.home)
+
+    assert "it looks like your spam" in app.text(app.go("unsure"))
+
+
+def test_moved_mail_that_is_now_unsure_says_so(house, open_window):
+    arrive(house, raw := spam())
+    house.engine.state.messages.update(house.record(raw).id, label="unsure", score=1.0)
+    app = open_window(house.home)
+
+    assert "no longer sure" in app.text(app.go("moved"))
+
+
 def test_an_unreadable_message_shows_its_reason(house, open_window):
     arrive(house, b"")
     app = open_window(house.home)

@@ -196,6 +196,14 @@ def test_tab_visits_the_controls_in_reading_order(demo):
     assert visited == ["Search", "Sort", "Messages", "Not spam", "Spam", "Details", "Message"]
 
 
+def test_a_toast_stays_in_front_of_the_next_screen(demo):
+    demo.session.say("Still here")
+    demo.go("check")
+
+    label = demo.window.toast.label
+    assert demo.window.childAt(label.mapTo(demo.window, label.rect().center())) is label
+
+
 def test_rows_are_spoken_and_markup_in_them_stays_text(house, open_window):
     house.user.deliver(
         b'From: "<i>Ann</i>" <ann@village.example>\r\nSubject: <b>Rota</b>\r\n\r\ngarden choir rota'

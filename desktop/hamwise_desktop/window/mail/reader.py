@@ -50,7 +50,8 @@ class Reader(QFrame):
 
         self.view = ExplanationView()
         self.view.word_chosen.connect(lambda word: TaughtDialog(self, session, word).open())
-        self.empty = EmptyState()
+        self._add = Button("Add an account", lambda: session.go("add_account"), kind="primary")
+        self.empty = EmptyState("mail", "", "", self._add)
         self.note = Note()
         self._notes = panel(column(self.note, margins=(16, 10, 16, 10)), "notices")
         self.where = ElidedLabel(role="caption")
@@ -66,6 +67,7 @@ class Reader(QFrame):
     def show_nothing(self, icon: str, title: str, text: str) -> None:
         self._wanted, self.opened = None, Opened(None)
         self.empty.set(icon, title, text)
+        self._add.setVisible(not self._session.has_accounts)
         self._body.setCurrentWidget(self.empty)
         self._notes.hide()
         self.where.clear()
@@ -101,6 +103,7 @@ class Reader(QFrame):
         self._notes.setVisible(bool(remark))
         self.details.setVisible(opened.message is not None)
         if not (row and opened.message and opened.explanation):
+            self._add.hide()
             self.empty.set("warning", "This message cannot be shown", opened.problem)
             self._body.setCurrentWidget(self.empty)
             return
@@ -143,6 +146,10 @@ def _remark(row: Row) -> str:
         return ""
     if row.place == "inbox" and row.label == "spam" and row.left_alone:
         return f"Left in your Inbox. {LEFT_ALONE[row.left_alone]}"
+    if row.place == "inbox" and row.disputed:
+        return "This is in your Inbox, but it looks like your spam. Please say which it is."
     if row.place == "junk" and (row.disputed or row.label == "ham"):
         return "This is in Junk, but it looks like mail that you keep. “Not spam” brings it back."
+    if row.place == "junk" and row.moved_by == "hamwise" and row.label == "unsure":
+        return "Hamwise took this for spam when it came, but is no longer sure."
     return ""

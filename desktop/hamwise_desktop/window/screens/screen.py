@@ -39,4 +39,6 @@ class Page(Screen):
         self.body = column(spacing=16)
         middle = panel(column(head, self.body, STRETCH, spacing=22))
         middle.setMaximumWidth(width)
-        self.setLayout(column(scrolling(row(middle, margins=(36, 30, 36, 36)))))
+        area = scrolling(row(middle, margins=(36, 30, 36, 36)))
+        self.setLayout(column(area))
+        self.setFocusProxy(area)  # so that the arrow and page keys scroll it

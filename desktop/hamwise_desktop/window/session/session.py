@@ -146,6 +146,11 @@ class Session(QObject):
         self.went.emit(screen, account)
 
     @property
+    def has_accounts(self) -> bool:
+        """Counting those that only a mail client filters."""
+        return bool(self.settings.accounts or self.statuses)
+
+    @property
     def busy(self) -> bool:
         return self._gather.isActive() or any(thread.pending for thread in self._threads)
 

@@ -44,7 +44,8 @@ class MainWindow(QWidget):
         self.sidebar = Sidebar(session)
         self.notices = Notices(session)
         self._stack = QStackedLayout()
-        content = panel(column(self.notices, self._stack, spacing=0, grow=self._stack))
+        screens = panel(self._stack)  # apart from the toast, or each screen would be raised over it
+        content = panel(column(self.notices, screens, spacing=0, grow=screens))
         self.setLayout(row(self.sidebar, content, spacing=0, grow=content))
         self.toast = Toast(content)
         self.setMinimumHeight(580)

@@ -72,13 +72,14 @@ class MessageText(QTextBrowser):
         body_start = len(text) - len(text[subject_end:].lstrip("\n"))
         spans = _tinted_spans(explanation)
 
-        cursor.setBlockFormat(_block(115))
+        cursor.setBlockFormat(_block(115, below=0 if byline else 18))
         heading = _style(1.5 if subject_end <= _LONG_SUBJECT else 1.07, "text", QFont.Weight.DemiBold)
         if not message.subject:
             cursor.insertText("No subject", _style(1.5, "muted", QFont.Weight.DemiBold))
         _write(cursor, text, 0, subject_end, spans, heading)
-        cursor.insertBlock(_block(125, above=6, below=18))
-        cursor.insertText(_LEFT_TO_RIGHT + byline.replace("\n", "\u2028"), _style(0.95, "muted"))
+        if byline:
+            cursor.insertBlock(_block(125, above=6, below=18))
+            cursor.insertText(_LEFT_TO_RIGHT + byline.replace("\n", "\u2028"), _style(0.95, "muted"))
         cursor.insertBlock(_block(135))
         if not text[body_start:].strip():
             cursor.insertText("This message has no text.", _style(1.07, "muted"))

@@ -33,7 +33,7 @@ class ExplanationView(QFrame):
         good, spam = Label("← Good", "section"), Label("Spam →", "section")
         restyle(good, tone="good")
         restyle(spam, tone="spam")
-        self.hint = Label("Click a word to see why it counts.", "caption", wrap=True)
+        self.hint = Label("Click a word to learn more.", "caption", wrap=True)
         self.hint.setContentsMargins(8, 4, 8, 8)
         words = column(self.verdict, self._chance, spacing=0)
         summary = column(

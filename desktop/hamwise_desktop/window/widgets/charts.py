@@ -11,7 +11,6 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QPainter,
-    QPainterPath,
     QPaintEvent,
     QPen,
 )
@@ -116,9 +115,7 @@ class _Bars(QWidget):
             painter.drawText(top, _Align.AlignVCenter, self._reading(self._current))
             return
         for name, tone in _KINDS:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(color(tone))
-            painter.drawRoundedRect(QRectF(top.left(), top.center().y() - 5, 10, 10), 3, 3)
+            _fill(painter, QRectF(top.left(), top.center().y() - 5, 10, 10), color(tone), radius=3)
             painter.setPen(color("muted"))
             painter.drawText(top.adjusted(16, 0, 0, 0), _Align.AlignVCenter, name)
             top.setLeft(top.left() + painter.fontMetrics().horizontalAdvance(name) + 32)
@@ -129,14 +126,12 @@ class _Bars(QWidget):
         if number == self._current:
             shade = QColor(color("text"))
             shade.setAlpha(18)
-            painter.fillRect(QRectF(plot.left() + slot * number, plot.top(), slot, plot.height()), shade)
+            _fill(painter, QRectF(plot.left() + slot * number, plot.top(), slot, plot.height()), shade)
         bottom = plot.bottom()
         for count, (_, tone) in zip(self.bars[number], _KINDS, strict=True):
             if count:
                 height = max(_LEAST_HEIGHT, count * scale)
-                shape = QPainterPath()
-                shape.addRoundedRect(QRectF(left, bottom - height, width, height - 0.8), 2, 2)
-                painter.fillPath(shape, color(tone))
+                _fill(painter, QRectF(left, bottom - height, width, height - 0.8), color(tone), radius=2)
                 bottom -= height
 
     def _paint_axis(self, painter: QPainter, plot: QRectF) -> None:
@@ -194,7 +189,7 @@ class ScoreChart(_Bars):
             ("Moved to Junk", "spam", high, plot.right()),
         ):
             zone = QRectF(left, plot.top(), right - left, plot.height())
-            painter.fillRect(zone, color(f"{tone}_soft"))
+            _fill(painter, zone, color(f"{tone}_soft"))
             painter.setPen(color(tone))
             if painter.fontMetrics().horizontalAdvance(name) + 4 < zone.width():
                 painter.drawText(zone.adjusted(0, 4, 0, 0), _Align.AlignHCenter, name)
@@ -208,6 +203,12 @@ class ScoreChart(_Bars):
         if high - low > self._line * 2.2:
             self._label(painter, low, threshold_text(limits[0]))
         self._label(painter, high, threshold_text(limits[1]))
+
+
+def _fill(painter: QPainter, box: QRectF, ink: QColor, radius: int = 0) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(ink)
+    painter.drawRoundedRect(box, radius, radius)
 
 
 def threshold_text(probability: float) -> str:

@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QScrollArea
 
 from hamwise_plugin.home import Home
 from hamwise_plugin.login_item import starts_at_login
@@ -204,3 +204,8 @@ def test_the_forgery_check_takes_a_name_or_a_whole_header(driver, household, fil
         driver.click("Save")
         assert household.home.settings().account(ADDRESS).authserv_id == saved
     assert "Give one name" in driver.text(driver.dialog)
+
+
+def test_the_page_scrolls_by_key(driver):
+    driver.press("PgDown")
+    assert driver.window.screens["settings"].findChild(QScrollArea).verticalScrollBar().value() > 0

@@ -63,7 +63,7 @@ def test_a_clean_backtest_starts_the_filtering(fresh, user, add_maildir):
     with_history(user)
     add_maildir(fresh, user)
     assert "would have caught 30 of 30 spam and moved no good messages" in fresh.text()
-    assert "only while this computer is awake" in fresh.text()
+    assert "only while it is running and this computer is awake" in fresh.text()
     assert held(fresh) == [False]
 
     assert not starts_at_login()
@@ -139,8 +139,11 @@ def test_each_held_account_reopens_its_own_backtest(fresh, add_maildir, tmp_path
         assert [address in one.text for one in fresh.window.notices.shown] == [False]
 
 
-def test_with_no_account_a_list_says_how_to_add_one(fresh):
-    assert "No account yet" in fresh.text(fresh.go("inbox"))
+def test_with_no_account_a_list_leads_to_adding_one(fresh):
+    inbox = fresh.go("inbox")
+    assert "No account yet" in fresh.text(inbox)
+    fresh.click("Add an account", inbox)
+    assert "Welcome to Hamwise" in fresh.text()
 
 
 def test_too_little_mail_is_said_and_another_account_can_follow(fresh, user, add_maildir, tmp_path):

@@ -138,8 +138,8 @@ class ReviewScreen(Screen):
             )
         if self.list.search.strip():
             return "search", "No matches", "No sender or subject in this list has those words."
-        if not (self.session.statuses or self.session.settings.accounts):
-            return "plus", "No account yet", "Add one with the + at the foot of the sidebar."
+        if not self.session.has_accounts:
+            return "mail", "No account yet", "Add one, and Hamwise filters its mail as it arrives."
         if any(status.condition in ("new", "learning") for status in self.session.statuses):
             return "refresh", "Learning from your mail", "This takes about a minute, and nothing is moved."
         return self._wording.icon, self._wording.empty_title, self._wording.empty_text

@@ -11,7 +11,6 @@ from hamwise_desktop.window.session import Session
 from hamwise_desktop.window.widgets import Button, Card, Dialog, Label, confirm, rule
 from hamwise_desktop.window.widgets.controls import choose_path, described
 from hamwise_plugin.engine import Engine
-from hamwise_plugin.login_item import start_at_login
 from hamwise_plugin.settings import Account
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ _ERASE = "Remove your accounts, their sign-ins and all that was learned. Your ma
 
 
 class DataCard(Card):
-    """`safekeeping` is imported where it is used, off the window's thread: it loads the filter."""
+    """What does the work is slow to import, so it is imported where it is used, off the window's thread."""
 
     _command_found = Signal(object, object)
 
@@ -108,6 +107,7 @@ class DataCard(Card):
 
     def _erase(self) -> None:
         def work() -> None:
+            from hamwise_plugin.login_item import start_at_login
             from hamwise_plugin.safekeeping import erase_everything
 
             erase_everything(session.home, session.secrets)

@@ -12,7 +12,7 @@ from hamwise_desktop.window.screens.settings.senders import SendersCard
 from hamwise_desktop.window.session import Session
 from hamwise_desktop.window.widgets import Button, Card, Dialog, Label, Note, rule
 from hamwise_desktop.window.widgets.controls import Switch, described
-from hamwise_plugin.clients.installing import NEXT_STEP, install
+from hamwise_plugin.engine import Engine
 
 _DEMO = "In the demo, whatever would reach beyond the sample mailbox is turned off."
 _RESTORE = "When your provider puts new mail in Junk that looks like mail you keep, move it to the Inbox."
@@ -57,9 +57,15 @@ class SettingsPage(Page):
         self.session.change_settings(lambda settings: replace(settings, restore_automatically=wanted))
 
     def _install_addon(self) -> None:
-        def installed(path: Path) -> None:
+        def prepare(engine: Engine) -> tuple[str, Path]:
+            from hamwise_plugin.clients.installing import NEXT_STEP, install  # slow to import
+
+            return NEXT_STEP, install(engine.home)
+
+        def explain(prepared: tuple[str, Path]) -> None:
+            next_step, path = prepared
+            steps = Label(f"{next_step} this file:", "muted", wrap=True)
             where = Label(str(path), "strong", wrap=True, copyable=True)
-            steps = Label(f"{NEXT_STEP} this file:", "muted", wrap=True)
             Dialog(self, "One more step, in Thunderbird", steps, where, dismiss="Done").open()
 
-        self.session.change(lambda engine: install(engine.home), installed)
+        self.session.change(prepare, explain)
