@@ -47,11 +47,11 @@ def _walk(node: LexborNode | None, sheet: Sheet | None) -> Content:
     while True:
         while node is None:
             if not stack:
-                text = _tidy(pieces)[: limits.BODY_CHARACTERS]
-                if bare := bare_links(text):
+                shown = _tidy(pieces)[: limits.BODY_CHARACTERS]
+                if bare := bare_links(shown):
                     written = {link.text for link in links}
                     links += [link for link in bare if not _is_written(link.url, written)]
-                return Content(text, links, tags, images, hidden)
+                return Content(shown, links, tags, images, hidden)
             node, look, breaks, url, first = stack.pop()
             if breaks > pending:
                 pending = breaks

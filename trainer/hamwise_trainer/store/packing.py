@@ -17,7 +17,7 @@ def pack(message: Message) -> bytes:
 def unpack(packed: bytes) -> Message:
     try:
         fingerprint, headers, subject, body, links, attachments, *shape = json.loads(zlib.decompress(packed))
-    except (zlib.error, ValueError, TypeError) as error:
+    except (zlib.error, ValueError, TypeError) as error:  # type: ignore[misc]  # isal's stub is wrong
         raise DamagedDatabase("A stored message is damaged. Restore a backup.") from error
     return Message(
         fingerprint,
