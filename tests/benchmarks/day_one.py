@@ -11,8 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from hamwise_trainer import Lesson, SpamFilter
+from hamwise_trainer.evaluation.corpus import read_index
 from hamwise_trainer.starter_build.fit import Trainer
 from hamwise_trainer.starter_build.samples import read_corpora, read_written
+from hamwise_trainer.workers import batches
 
 WRITTEN_MAIL = Path(__file__).parents[2] / "resources" / "starter_mail"
 # Two people. Each gets the good mail and the spam of sources that are all left out of their starter.
@@ -58,11 +60,11 @@ def people(samples):
         yield trainer.fit(np.array([s.source not in sources for s in samples])), own, older
 
 
-def report(everyone, all_lessons=LESSONS):
+def report(everyone):
     print(
         "| Taught (good, spam) | Form | Good called spam | Good unsure | Spam caught |\n|---|---|--:|--:|--:|"
     )
-    for lessons in all_lessons:
+    for lessons in LESSONS:
         labels = defaultdict(Counter)
         for starter, own, older in everyone:
             for seed in range(DRAWS if lessons == (25, 25) else 1):
@@ -77,5 +79,18 @@ def report(everyone, all_lessons=LESSONS):
             )
 
 
+def report_untaught(index):
+    """The shipped starter, on a corpus that played no part in building or tuning it."""
+    labels = Counter()
+    with SpamFilter.open(":memory:") as spam_filter:
+        for batch in batches(read_index(index), 1000):
+            verdicts = spam_filter.classify_many(path.read_bytes() for _, path in batch)
+            labels.update((spam, verdict.label) for (spam, _), verdict in zip(batch, verdicts, strict=True))
+    for spam, name in enumerate(("good", "spam")):
+        print(f"{index.name}, {name}:", {label: labels[spam, label] for label in ("ham", "unsure", "spam")})
+
+
 if __name__ == "__main__":
-    report(list(people([*read_corpora(Path(sys.argv[1])), *read_written(WRITTEN_MAIL)])))
+    corpora = Path(sys.argv[1])
+    report(list(people([*read_corpora(corpora), *read_written(WRITTEN_MAIL)])))
+    report_untaught(corpora / "trec07p-25k")
