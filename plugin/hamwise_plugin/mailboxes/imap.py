@@ -101,22 +101,20 @@ class ImapMailbox:
         return {uids[0]: Fetched(Stamp(time.time(), 0, frozenset()), None)}
 
     def check_others(self, folder: str, uid: int) -> None:
-        with self._talking(f"list {folder}"):
-            self._select(folder)
-            others = sorted(set(self._client.search("ALL")) - {uid})
-        refusal = None
-        for other in dict.fromkeys(others[-1:] + others[:1]):
-            try:
-                self._bodies(folder, [other])
-                return
-            except Refused as error:
-                refusal = error
-        if refusal:
+        if refusal := self._others_refused(folder, uid):
             raise Offline(f"{refusal} Try later.")
 
     def headers(self, folder: str, uids: Sequence[int], names: Sequence[str]) -> list[bytes]:
-        found = self._fetch(folder, uids, [f"BODY.PEEK[HEADER.FIELDS ({' '.join(names)})]"])
-        return [_body(data) or b"" for data in found.values()]
+        with suppress(Refused):
+            found = self._fetch(folder, uids, [f"BODY.PEEK[HEADER.FIELDS ({' '.join(names)})]"])
+            return [_body(data) or b"" for data in found.values()]
+        if half := len(uids) // 2:
+            return self.headers(folder, uids[:half], names) + self.headers(folder, uids[half:], names)
+        if refusal := self._others_refused(folder, uids[0]):
+            raise refusal
+        with suppress(Refused):  # the refusal may have passed by now
+            return [one.raw or b"" for one in self._bodies(folder, uids).values()]
+        return []
 
     def move(self, folder: str, uids: Sequence[int], target: str) -> None:
         # The new UIDs are learned by reading the target. COPYUID is optional, and Yahoo mispairs it.
@@ -192,6 +190,19 @@ class ImapMailbox:
             with suppress(ValueError):
                 attributes[imap_utf7.decode(name) or "NIL"] = _lower(marks)
         return attributes
+
+    def _others_refused(self, folder: str, uid: int) -> Refused | None:
+        with self._talking(f"list {folder}"):
+            self._select(folder)
+            others = sorted(set(self._client.search("ALL")) - {uid})
+        refusal = None
+        for other in dict.fromkeys(others[-1:] + others[:1]):
+            try:
+                self._bodies(folder, [other])
+                return None
+            except Refused as error:
+                refusal = error
+        return refusal
 
     def _bodies(self, folder: str, uids: Sequence[int]) -> dict[int, Fetched]:
         found = self._fetch(folder, uids, [*_STAMP, f"BODY.PEEK[]<0.{FETCH_BYTES}>"])

@@ -84,7 +84,7 @@ class Mailbox(Protocol):
         """Raise Offline if other messages cannot be fetched either, so that this one is not blamed."""
 
     def headers(self, folder: str, uids: Sequence[int], names: Sequence[str]) -> list[bytes]:
-        """At least these headers of each."""
+        """At least these headers of each that is not damaged."""
 
     def move(self, folder: str, uids: Sequence[int], target: str) -> None:
         """Move at most MOVE_BATCH messages."""

@@ -86,3 +86,12 @@ def test_a_message_on_which_the_server_hangs_up(wired):
     house.proxy.before("UID MOVE", house.proxy.reset)
     assert any(not house.try_sync().problem for _ in range(10))
     assert [house.where(raw) for raw in (before, after)] == [["junk"], ["junk"]]
+
+
+def test_a_sent_message_that_is_withheld_hides_no_other_correspondent(wired):
+    house = wired()
+    house.user.load([good(headers=f"Cc: {name}@work.example\n") for name in "abc"], house.user.sent)
+    house.proxy.refuse(r"UID FETCH (1:3|2:3|2) .*BODY", "NO Cannot read the message", times=99)
+    house.sync()
+    known = [house.engine.state.people.is_correspondent(f"{name}@work.example") for name in "abc"]
+    assert known == [True, False, True]
