@@ -50,11 +50,13 @@ class Starter:
 
 def scales(sizes: Indexes) -> Doubles:
     """A long message says more than a short one, but not in proportion."""
-    return np.reciprocal(np.sqrt(sizes + 15.0))
+    by_group: Doubles = 1 / np.sqrt(sizes + 15.0)
+    return by_group
 
 
 def _damping(evidence: Doubles) -> Doubles:
-    return np.reciprocal(1 + np.where(evidence > 0, evidence / MOST_FOR_SPAM, -evidence / MOST_FOR_GOOD))
+    factors: Doubles = 1 / (1 + np.where(evidence > 0, evidence / MOST_FOR_SPAM, -evidence / MOST_FOR_GOOD))
+    return factors
 
 
 @cache
