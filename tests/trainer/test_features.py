@@ -3,6 +3,7 @@ import pytest
 from hamwise_trainer.features.extract import Group, extract
 from hamwise_trainer.features.facts import facts
 from hamwise_trainer.features.pieces import Strings
+from hamwise_trainer.features.sender import is_essential
 from hamwise_trainer.reading import read_message
 from tests.support.letters import mail
 
@@ -103,3 +104,20 @@ def test_absent_headers_are_no_evidence():
 def test_facts_about_links_and_images(html, fact, found):
     message = read_message(f"Subject: x\nContent-Type: text/html\n\n{html}".encode())
     assert (fact in facts(message, {})) == found
+
+
+@pytest.mark.parametrize(
+    ("subject", "essential"),
+    [
+        ("482913 is your Larch & Loom code", True),
+        ("Your code: 482 913", True),
+        ("Order #A12 is packed", True),
+        ("Your Larch & Loom order has been delivered", True),
+        ("Sign in to Larch & Loom", True),
+        ("Ihre Rechnung für März", True),
+        ("Take 20% off your next order with code SAVE20", False),
+        ("Free shipping on every order, today only", False),
+    ],
+)
+def test_receipts_and_codes_are_told_from_adverts(subject, essential):
+    assert is_essential(read_message(mail(subject, "Hello Robin"))) == essential

@@ -11,12 +11,13 @@ _ESSENTIAL = re.compile(
     r"""\b(?:
       receipt | invoice | e-?ticket | boarding\ pass | itinerary | passcode | password | one-time | two-factor
     | (?:order|booking|reservation|payment|purchase|shipping)
-      \W{1,4}(?:confirm|receiv|number|no\b|\w{0,4}-?\d{4})
+      \W{1,4}(?:confirm|receiv|number|no\b|(?<=\#)|shipped|dispatched|\w{0,4}-?\d{4})
     | your\ (?:\S+\ ){0,3}(?:order|booking|reservation|payment|parcel|package|refund)
       \ (?:\S+\ )?(?:is|has|was|will)\b
     | thanks?\ (?:you\ )?for\ your\ (?:order|purchase|payment|booking) | (?:has|have)\ (?:been\ )?shipped
     | (?:sign|log)\W?in\ (?:code|link|attempt) | new\ (?:sign|log)\W?in | verify\ your
-    | (?:verification|security|confirmation|access)\ code | code\ is\W{1,3}\d{4} | \d{4}\ is\ your
+    | (?:verification|security|confirmation|access)\ code | code(?:\ is)?\W{1,3}\d{3}\W?\d | [\d-]{3,8}\ is\ your
+    | out\ for\ delivery | tracking\ number | magic\ link | confirm\ your\ e-?mail | (?:sign|log)\ in\ to
     | facture | rechnung | factura | fattura | factuur | mot\ de\ passe | passwort | contraseña | senha
     | bestellbestätigung | confirmation\ de | confirmación\ de | code\ de\ (?:vérification|connexion)
     | (?:bestätigungs|sicherheits|verificatie)code | código\ de\ (?:verifica|acces)
