@@ -80,10 +80,15 @@ def _row(entry: Entry) -> dict[str, object]:
 
 def undo(arguments: Namespace) -> int:
     with Engine(Home.default(), terminal_secrets()) as engine:
-        for entry in engine.undo_day(arguments.day) if arguments.day else engine.undo(arguments.action):
+        entries = engine.undo_day(arguments.day) if arguments.day else engine.undo(arguments.action)
+        for entry in entries:
             print(safe(f'Undoing "{entry.summary}": {entry.sender}: {entry.subject}'))
         failed = [report for report in engine.finish_moves() if report.trouble]
         for report in failed:
             warn(f"{problem(report)} The mail will move back at the next sync.")
+        moved = engine.state.messages.with_ids(one.message for one in entries if one.source != one.target)
+        gone = [record for record in moved if record.place == "gone"]
+        for record in gone:
+            warn(safe(f'Cannot move "{record.subject}" back: it has left Inbox and Junk. Look in Trash.'))
         retrain_if_stale(engine)
-    return 1 if failed else 0
+    return 1 if failed or gone else 0

@@ -31,6 +31,13 @@ def test_new_spam_moves_and_undo_brings_it_back(hamwise, account):
     assert "nothing to undo" in hamwise("undo", status=1).stderr
 
 
+def test_undo_says_when_junk_was_emptied_meanwhile(hamwise, account):
+    account.deliver(spam("Win"))
+    hamwise("sync")
+    account.delete(account.uids(account.junk), account.junk)
+    assert 'Cannot move "Win" back' in hamwise("undo", status=1).stderr
+
+
 def test_undo_one_action_or_a_day(hamwise, account):
     account.load([spam("First"), spam("Second"), spam("Third")])
     hamwise("sync")
