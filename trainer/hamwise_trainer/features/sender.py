@@ -16,7 +16,8 @@ _ESSENTIAL = re.compile(
       \ (?:\S+\ )?(?:is|has|was|will)\b
     | thanks?\ (?:you\ )?for\ your\ (?:order|purchase|payment|booking) | (?:has|have)\ (?:been\ )?shipped
     | (?:sign|log)\W?in\ (?:code|link|attempt) | new\ (?:sign|log)\W?in | verify\ your
-    | (?:verification|security|confirmation|access)\ code | code(?:\ is)?\W{1,3}\d{3}\W?\d | [\d-]{3,8}\ is\ your
+    | (?:verification|security|confirmation|access)\ code | code(?:\ is)?\W{1,3}\d{3}\W?\d
+    | [\d-]{3,8}\ is\ your
     | out\ for\ delivery | tracking\ number | magic\ link | confirm\ your\ e-?mail | (?:sign|log)\ in\ to
     | facture | rechnung | factura | fattura | factuur | mot\ de\ passe | passwort | contraseña | senha
     | bestellbestätigung | confirmation\ de | confirmación\ de | code\ de\ (?:vérification|connexion)
