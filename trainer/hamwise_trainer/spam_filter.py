@@ -65,8 +65,9 @@ class SpamFilter:
     def rest(self) -> None:
         """Free the model's memory until it is next needed. Loading it again takes about 30 ms."""
         if self._path != MEMORY:
-            self._saved.discard()
-            self._teacher = Teacher(self._examples)
+            with self._turn:
+                self._saved.discard()
+                self._teacher = Teacher(self._examples)
 
     def __enter__(self) -> Self:
         return self
