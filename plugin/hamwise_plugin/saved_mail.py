@@ -1,6 +1,7 @@
 """Checking and teaching mail from files, in steps that a window can show and stop."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +15,8 @@ from hamwise_trainer.errors import HamwiseError, UnreadableMessage
 from hamwise_trainer.reading import Message, read_message
 from hamwise_trainer.reading.sources import Source, find_messages
 
+Filed = Literal["Junk", "Trash", ""]
+
 _STEP = 400  # messages: about half a second, of which saving the model is a small part
 _TOP_BYTES = 1024
 _GMAIL_LABELS = re.compile(rb"(?:X-GM-THRID:.*\n)?X-Gmail-Labels:(.*(?:\n[ \t].*)*)")
@@ -23,16 +26,18 @@ _GMAIL_LABELS = re.compile(rb"(?:X-GM-THRID:.*\n)?X-Gmail-Labels:(.*(?:\n[ \t].*
 class Survey:
     count: int
     in_junk: int  # of these, in a Junk folder inside the chosen one
+    in_trash: int
     first: Source
 
 
 def survey(paths: Sequence[Path]) -> Survey:
-    first, count, in_junk = None, 0, 0
-    for source, junk in _sources(paths):
-        first, count, in_junk = first or source, count + 1, in_junk + junk
+    first, counts = None, Counter[Filed]()
+    for source, filed in _sources(paths):
+        first = first or source
+        counts[filed] += 1
     if first is None:
         raise HamwiseError(f"There is no mail in {paths[0]}. Choose saved messages, an mbox or a Maildir.")
-    return Survey(count, in_junk, first)
+    return Survey(counts.total(), counts["Junk"], counts["Trash"], first)
 
 
 def is_unknown(engine: Engine, message: Message) -> bool:
@@ -42,15 +47,18 @@ def is_unknown(engine: Engine, message: Message) -> bool:
 
 
 class Teaching:
-    """Where a whole mailbox was chosen, only its Junk is taught as spam, and only the rest as good."""
+    """Where a whole mailbox was chosen, only its Junk is taught as spam, and only the rest as good.
+
+    Its Trash holds mail of both kinds, and is never taught.
+    """
 
     def __init__(self, paths: Sequence[Path], found: Survey, spam: bool) -> None:
         self.spam = spam
-        junk_wanted = spam and found.in_junk > 0
-        self.total = found.in_junk if junk_wanted else found.count - found.in_junk
+        wanted = "Junk" if spam and found.in_junk else ""
+        self.total = found.in_junk if wanted else found.count - found.in_junk - found.in_trash
         self.learned = self.known = self.unreadable = 0
         self.problem = ""  # with the first message that could not be read
-        self._left = (source for source, junk in _sources(paths) if junk == junk_wanted)
+        self._left = (source for source, filed in _sources(paths) if filed == wanted)
 
     @property
     def done(self) -> int:
@@ -73,7 +81,7 @@ class Teaching:
         return len(sources) == _STEP
 
 
-def filed_as(source: Source, path: Path) -> Literal["Junk", "Trash", ""]:
+def filed_as(source: Source, path: Path) -> Filed:
     """By the folders and the mbox that hold it below the chosen `path`, or its labels in a Gmail export."""
     parts = Path(source.path).parts[len(path.parts) :]
     kinds = set(map(_kind, (*parts, *_gmail_labels(source)) if source.span else parts[:-1]))
@@ -86,11 +94,13 @@ def is_whole_mailbox(path: Path) -> bool:
         return False  # looking would use up a pipe
     first = next(find_messages(path), None)
     has_inbox = path.is_dir() and any(_folder_name(one.name) in ("inbox", "cur") for one in path.iterdir())
-    return bool(has_inbox or (first and _gmail_labels(first))) and any(junk for _, junk in _sources([path]))
+    if not (has_inbox or (first and _gmail_labels(first))):
+        return False
+    return any(filed == "Junk" for _, filed in _sources([path]))
 
 
-def _sources(paths: Sequence[Path]) -> Iterator[tuple[Source, bool]]:
-    return ((source, filed_as(source, path) == "Junk") for path in paths for source in find_messages(path))
+def _sources(paths: Sequence[Path]) -> Iterator[tuple[Source, Filed]]:
+    return ((source, filed_as(source, path)) for path in paths for source in find_messages(path))
 
 
 def _gmail_labels(source: Source) -> list[str]:

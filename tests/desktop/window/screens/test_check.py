@@ -127,10 +127,17 @@ def test_a_whole_maildir_never_teaches_its_junk_as_good_or_the_rest_as_spam(fres
     assert taught(fresh) == (3, 2)
 
 
-def test_a_gmail_export_is_split_by_its_spam_label(fresh, screen, tmp_path):
-    labels = [b"Inbox,Opened", b"Archived,Spam reports", b"Spam,Unread", b"Category Promotions,\r\n Spam"]
+def test_a_gmail_export_is_split_by_its_spam_and_trash_labels(fresh, screen, tmp_path):
+    labels = [
+        b"Inbox,Opened",
+        b"Archived,Spam reports",
+        b"Spam,Unread",
+        b"Category Promotions,\r\n Spam",
+        b"Trash",
+    ]
     mail = [b"X-GM-THRID: 17\r\nX-Gmail-Labels: " + one + b"\r\n" + good() for one in labels]
     write_mbox(tmp_path / "All mail.mbox", mail)
     drop(fresh, screen, tmp_path / "All mail.mbox")
+    assert "leaves out the 1 in Trash" in fresh.text(fresh.dialog)
     fresh.click("Good mail")
     assert taught(fresh) == (2, 0)

@@ -50,6 +50,8 @@ class TeachingCard(Card):
                 f" Of these, {found.in_junk:,} are in a Junk folder: “Spam” teaches only those, "
                 "and “Good mail” only the others."
             )
+        if found.in_trash:
+            text += f" It leaves out the {found.in_trash:,} in Trash, which may be of either kind."
         dialog = Dialog(self, "Is this good mail or spam?", Label(text, "muted", wrap=True), width=500)
         for name, tone in (("Good mail", "good"), ("Spam", "spam")):
             button = Button(name, dialog.accept, icon=tone, tone=tone)
