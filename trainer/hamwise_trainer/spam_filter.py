@@ -28,7 +28,7 @@ FilePath = str | os.PathLike[str]
 
 FORMAT = 1
 _SCHEMA = f"{examples.SCHEMA};{saved_model.SCHEMA}"
-LESSONS_AT_ONCE = 2400  # to a transaction: under a second, so that another program's correction hardly waits
+LESSONS_AT_ONCE = 960  # to a transaction: more would keep bulk workers and others' corrections waiting
 _DEFAULT_THRESHOLDS = Thresholds()
 _FINGERPRINT = re.compile("[0-9a-f]{32}")
 
