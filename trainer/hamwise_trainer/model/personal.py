@@ -79,8 +79,10 @@ class PersonalModel:
         """
         body, rest = total(by_group * _BODY), total(by_group * ~_BODY)
         padded = (body < 0) & (sizes[Group.WORDS] >= _PADDED_WORDS) & (min(self.totals) >= _MATURE)
-        discount: Doubles = _BODY * (padded * np.minimum(np.maximum(2 * (rest - 1.7), 0), 1))
-        return 1 - discount
+        padded &= sizes[Group.HEADER_WORDS] > 0  # a subject alone is too little to go on
+        how_surely = padded * np.minimum(np.maximum(2 * (rest - 1.3), 0), 1)
+        factors: Doubles = 1 + how_surely * np.where(_BODY, -1, 0.5)  # the rest makes up for the lost body
+        return factors
 
 
 def _by_group(evidence: list[tuple[Floats, Doubles]], sizes: Indexes) -> Doubles:
