@@ -71,7 +71,7 @@ def measure(corpora: Path, scale: int) -> Iterator[Timing]:
             flagged = [raw for raw, one in zip(spam, explain, strict=False) if ask(one)["label"] != "ham"]
         yield Timing("Add-on: explain, median", "add-on host", examples, seconds)
 
-        usage = time_process([*HAMWISE, "filter"], home=home, stdin=spam[0], runs=5)
+        usage = time_process([*HAMWISE, "filter"], home=home.folder, stdin=spam[0], runs=5)
         yield Timing("Pipe one message", "command line", examples, usage.seconds, usage.peak_mb)
 
         times = _open_in_thunderbird(Path(folder), home, flagged[:OPENED])
@@ -96,7 +96,7 @@ def _batches(request, messages, **fields):
 
 
 def _time_host(feature, size, home, requests):
-    usage = time_process(HOST, home=home, stdin=b"".join(map(protocol.encode, requests)))
+    usage = time_process(HOST, home=home.folder, stdin=b"".join(map(protocol.encode, requests)))
     return Timing(feature, "add-on host", size, usage.seconds, usage.peak_mb)
 
 
