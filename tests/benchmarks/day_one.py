@@ -80,7 +80,7 @@ def report(everyone):
 
 
 def report_untaught(index):
-    """The shipped starter, on a corpus that played no part in building or tuning it."""
+    """The shipped starter, on a corpus that it was not built from."""
     labels = Counter()
     with SpamFilter.open(":memory:") as spam_filter:
         for batch in batches(read_index(index), 1000):
