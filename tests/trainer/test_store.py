@@ -3,6 +3,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 
@@ -148,3 +149,15 @@ def test_workers_give_the_same_results_as_one_message_at_a_time(taught):
     assert isinstance(unreadable, UnreadableMessage)
     changed = [result for _, result in learn_sources(taught, sources[:400], spam=False)]
     assert changed == [False, True] * 40 + [True] * 320
+
+
+def test_a_file_that_goes_after_it_was_scored_still_gets_a_verdict(untaught, tmp_path):
+    untaught.learn(promotion(), spam=True)
+    (file := tmp_path / "copy.eml").write_bytes(promotion("Sam"))
+
+    def sources():
+        yield from [Source("copy", str(file))] * 96
+        file.unlink()
+
+    with patch("hamwise_trainer.bulk.in_parallel", lambda work, tasks: [(t, work(t)) for t in tasks]):
+        assert [verdict.label for _, verdict, _ in classify_sources(untaught, sources())] == ["ham"] * 96

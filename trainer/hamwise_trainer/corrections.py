@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
+from hamwise_trainer.errors import UnreadableMessage
 from hamwise_trainer.features.sender import sender_of
 from hamwise_trainer.model.scorer import Opinion
 from hamwise_trainer.model.senders import GOOD_STREAK, SPAM_STREAK
 from hamwise_trainer.reading.message import Message
 from hamwise_trainer.similarity import lookalikes
-from hamwise_trainer.store.examples import Examples
+from hamwise_trainer.store.examples import Example, Examples
 from hamwise_trainer.verdict import Clue, Thresholds
 
 # How far past the threshold, in log-odds, a score is pulled. Mail that the user has not seen only just
@@ -47,14 +49,20 @@ def _correction(
         spam = opinion.streak > 0
         name, weight = f"You marked this sender's latest messages as {_LABELS[spam]}", shortfall(spam)
     if opinion.near and (weight or any(shortfall(near > 0) for near in opinion.near)):
-        message = read()
-        stored = sorted(examples.numbered([abs(near) for near in opinion.near]), key=lambda e: -e.id)
-        # Spam changes its sender all the time. Good mail from another site is a forgery, or is padding.
-        corrected = [e for e in stored if e.spam or sender_of(e.message).site == sender_of(message).site]
-        if alike := lookalikes(message, [example.message for example in corrected]):
-            spam = corrected[alike[0]].spam
-            name, weight = f"It is very like a message you marked as {_LABELS[spam]}", shortfall(spam)
+        with suppress(UnreadableMessage):  # a mail program has moved the file since it was scored
+            if original := _original(read(), opinion.near, examples):
+                name = f"It is very like a message you marked as {_LABELS[original.spam]}"
+                weight = shortfall(original.spam)
     return Clue(name, weight, (), "correction") if weight else None
+
+
+def _original(message: Message, near: set[int], examples: Examples) -> Example | None:
+    """The latest correction that the message is a near-copy of."""
+    stored = sorted(examples.numbered([abs(number) for number in near]), key=lambda e: -e.id)
+    # Spam changes its sender all the time. Good mail from another site is a forgery, or is padding.
+    corrected = [e for e in stored if e.spam or sender_of(e.message).site == sender_of(message).site]
+    alike = lookalikes(message, [example.message for example in corrected])
+    return corrected[alike[0]] if alike else None
 
 
 def _log_odds(probability: float) -> float:
