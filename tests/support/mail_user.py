@@ -46,8 +46,11 @@ class MailUser:
 
     def set_password(self, password):
         self.password = password
-        line = f"{self.address}:{{PLAIN.HEX}}{password.encode().hex()}\n"
-        (self.server.folder / "users" / self.address).write_text(line)
+        file = self.server.folder / "users" / self.address
+        changed = file.exists()
+        file.write_text(f"{self.address}:{{PLAIN.HEX}}{password.encode().hex()}\n")
+        if changed:
+            time.sleep(1.5)  # Dovecot looks at a password file at most once a second
 
     @property
     def password_command(self):
