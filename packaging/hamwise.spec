@@ -36,8 +36,8 @@ def program(name, console):
 
 analysis = Analysis(
     [str(HERE / "launch.py")],
-    # Subcommands are imported by name.
-    hiddenimports=[module for package in PACKAGES for module in collect_submodules(package)],
+    # Subcommands are imported by name, and isal's compiled modules import each other unseen.
+    hiddenimports=[module for package in [*PACKAGES, "isal"] for module in collect_submodules(package)],
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG"]}},
     # The metadata carries every library's licence, and imapclient and keyring read theirs when imported.
     datas=[
