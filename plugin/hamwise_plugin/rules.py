@@ -1,6 +1,5 @@
 """What outranks the model: the allow and block lists, and people the user has written to."""
 
-import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from hamwise_plugin.authentication import authentication
 from hamwise_plugin.settings import Settings
 from hamwise_trainer.errors import HamwiseError
 from hamwise_trainer.reading.message import Message
-from hamwise_trainer.verdict import Clue, Explanation, Label, Verdict
+from hamwise_trainer.verdict import Clue, Explanation, Label, Verdict, log_odds
 
 RULE_SCORE = 15.0  # log-odds: past the thresholds of every caution level
 _ENTRY = re.compile(r"([^\s@<>,;*]+@)?[a-z0-9_-]+(\.[a-z0-9_-]+)+")
@@ -68,7 +67,7 @@ class Rules:
         if not ruling.certain:
             thresholds = self.settings.thresholds
             doubt = (thresholds.ham + thresholds.spam) / 2
-            label, score = "unsure", math.log(doubt / (1 - doubt))
+            label, score = "unsure", log_odds(doubt)
         elif ruling.spam:
             label, score = "spam", max(verdict.score, 0) + RULE_SCORE
         else:

@@ -1,11 +1,10 @@
 """What the user has chosen, as frozen values. `Home` keeps them on disk."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from hamwise_trainer.errors import HamwiseError
-from hamwise_trainer.verdict import Thresholds, Verdict
+from hamwise_trainer.verdict import Thresholds, Verdict, log_odds
 
 Caution = Literal["very careful", "careful", "balanced", "bold", "very bold"]
 
@@ -24,7 +23,7 @@ def thresholds_for(caution: Caution) -> Thresholds:
     usual = Thresholds()
     if not (shift := CAUTION_SHIFTS[caution]):
         return usual
-    spam = Verdict("spam", math.log(usual.spam / (1 - usual.spam)) + shift).probability
+    spam = Verdict("spam", log_odds(usual.spam) + shift).probability
     return replace(usual, spam=max(spam, usual.ham))
 
 

@@ -1,6 +1,5 @@
 """The user's word, above the models': on a message, on its near-copies, and on a sender."""
 
-import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -11,7 +10,7 @@ from hamwise_trainer.model.senders import GOOD_STREAK, SPAM_STREAK
 from hamwise_trainer.reading.message import Message
 from hamwise_trainer.similarity import lookalikes
 from hamwise_trainer.store.examples import Example, Examples
-from hamwise_trainer.verdict import Clue, Thresholds
+from hamwise_trainer.verdict import Clue, Thresholds, log_odds
 
 # How far past the threshold, in log-odds, a score is pulled. Mail that the user has not seen only just
 # crosses it, so that it is listed among the least certain and a slip of the hand does little harm.
@@ -35,8 +34,8 @@ def _correction(
 
     def shortfall(spam: bool, margin: float = _UNSEEN) -> float:
         if spam:
-            return max(_log_odds(thresholds.spam) + margin - opinion.score, 0.0)
-        return min(_log_odds(thresholds.ham) - margin - opinion.score, 0.0)
+            return max(log_odds(thresholds.spam) + margin - opinion.score, 0.0)
+        return min(log_odds(thresholds.ham) - margin - opinion.score, 0.0)
 
     if (spam := pinned.get(opinion.fingerprint)) is not None:
         return Clue(f"You marked this message as {_LABELS[spam]}", shortfall(spam, _SEEN), (), "correction")
@@ -63,7 +62,3 @@ def _original(message: Message, near: set[int], examples: Examples) -> Example |
     corrected = [e for e in stored if e.spam or sender_of(e.message).site == sender_of(message).site]
     alike = lookalikes(message, [example.message for example in corrected])
     return corrected[alike[0]] if alike else None
-
-
-def _log_odds(probability: float) -> float:
-    return math.log(probability / (1 - probability))

@@ -8,6 +8,10 @@ Label = Literal["ham", "unsure", "spam"]
 ClueKind = Literal["prior", "word", "header", "link", "shape", "correction", "rule"]
 
 
+def log_odds(probability: float) -> float:
+    return math.log(probability / (1 - probability))
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     label: Label

@@ -3,7 +3,6 @@
 Scores here are first scores: given on arrival or in a backtest, before the message taught anything.
 """
 
-import math
 import sqlite3
 from collections import Counter
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hamwise_plugin.reason import is_everyday
 from hamwise_plugin.settings import CAUTION_SHIFTS, Caution, thresholds_for
-from hamwise_trainer.verdict import Clue
+from hamwise_trainer.verdict import Clue, log_odds
 
 if TYPE_CHECKING:
     from hamwise_trainer import SpamFilter
@@ -87,7 +86,7 @@ def accuracy(db: sqlite3.Connection) -> Accuracy:
 
 
 def caution_preview(db: sqlite3.Connection) -> CautionPreview:
-    limits = {level: score_of(thresholds_for(level).spam) for level in CAUTION_SHIFTS}
+    limits = {level: log_odds(thresholds_for(level).spam) for level in CAUTION_SHIFTS}
     found = _tallies(db, " + ".join(["(first_score >= ?)"] * len(limits)), _SCORED, *limits.values())
 
     def reaching(count: int) -> Tally:
@@ -105,10 +104,6 @@ def telling_words(spam_filter: "SpamFilter", count: int) -> tuple[Ranking, Ranki
         for ranking in spam_filter.top_words(2 * count)
     )
     return spam, good
-
-
-def score_of(probability: float) -> float:
-    return math.log(probability / (1 - probability))
 
 
 def _tallies(db: sqlite3.Connection, key: str, condition: str, *values: object) -> dict[int, Tally]:

@@ -1,6 +1,5 @@
 """Fits the starter's weights, and scales them on sources that they were not fitted to."""
 
-import math
 import re
 from collections.abc import Sequence
 
@@ -11,7 +10,7 @@ from hamwise_trainer.features.extract import SLOTS, Extraction
 from hamwise_trainer.model.starter import MOST_FOR_SPAM, PRIOR, Starter, scales
 from hamwise_trainer.model.sums import Doubles
 from hamwise_trainer.starter_build.samples import CONSUMER, WEIGHTS, WRITTEN, Sample
-from hamwise_trainer.verdict import Thresholds
+from hamwise_trainer.verdict import Thresholds, log_odds
 
 Mask = NDArray[np.bool_]
 
@@ -76,7 +75,7 @@ class Trainer:
         boundary = max(
             np.quantile(unseen[good & kind], 1 - _LOST) for kind in (self._consumer, ~self._consumer)
         )
-        damped = math.log(Thresholds().spam / (1 - Thresholds().spam)) - PRIOR
+        damped = log_odds(Thresholds().spam) - PRIOR
         scale = damped / (1 - damped / MOST_FOR_SPAM) / boundary
         table = np.bincount(self._slots, scale * self._log_ratios(chosen), SLOTS)
         return Starter(table.astype(np.float16).astype(np.float32))

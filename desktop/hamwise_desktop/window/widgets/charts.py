@@ -19,8 +19,8 @@ from PySide6.QtWidgets import QWidget
 from hamwise_desktop.window.theme import color, font
 from hamwise_desktop.window.widgets import announce
 from hamwise_desktop.window.words import chance, short_date
-from hamwise_plugin.review.history import SCORE_REACH, SCORE_STEP, Tally, score_of
-from hamwise_trainer.verdict import Thresholds
+from hamwise_plugin.review.history import SCORE_REACH, SCORE_STEP, Tally
+from hamwise_trainer.verdict import Thresholds, log_odds
 
 _KINDS = (("Good", "good_mark"), ("Unsure", "muted"), ("Spam", "spam_mark"))  # in a Tally's order
 _LEAST_HEIGHT = 3  # so that one message can be seen beside thousands
@@ -179,7 +179,7 @@ class ScoreChart(_Bars):
     def _paint_axis(self, painter: QPainter, plot: QRectF) -> None:
         limits = self.thresholds.ham, self.thresholds.spam
         low, high = (
-            plot.center().x() + plot.width() / 2 * max(-1, min(1, score_of(limit) / SCORE_REACH))
+            plot.center().x() + plot.width() / 2 * max(-1, min(1, log_odds(limit) / SCORE_REACH))
             for limit in limits
         )
         painter.setFont(font(0.88, QFont.Weight.DemiBold))
